@@ -23,6 +23,7 @@ demo: configure
 	build/bin/softwarp run --engine jit examples/saxpy.cu
 
 test: all
+	@$(SETUP) test
 	$(CTEST) --test-dir build
 	cmake -S . -B build-sanitize -G Ninja --log-level=WARNING -DSOFTWARP_SANITIZE=ON $(CMAKE_FLAGS)
 	cmake --build build-sanitize --target unit_tests

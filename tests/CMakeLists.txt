@@ -2,14 +2,19 @@ add_subdirectory(unit)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 cmake_path(GET NVCC PARENT_PATH nvcc_folder)
+set(SOFTWARP_BROWSER_PYTHON ${PROJECT_SOURCE_DIR}/.deps/browser/bin/python CACHE FILEPATH "A Python with Selenium")
 
 # Each FOLDER/NAME_test.py is a module of unittest, and the test FOLDER/NAME_test.
-foreach(folder check cli profile timing)
+foreach(folder check cli html profile timing)
+    set(python ${Python3_EXECUTABLE})
+    if(folder STREQUAL html)
+        set(python ${SOFTWARP_BROWSER_PYTHON})
+    endif()
     file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*_test.py)
     foreach(script ${scripts})
         cmake_path(GET script STEM stem)
         add_test(NAME ${folder}/${stem} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                 COMMAND Python3::Interpreter -m unittest tests.${folder}.${stem})
+                 COMMAND ${python} -m unittest tests.${folder}.${stem})
         set_tests_properties(${folder}/${stem} PROPERTIES LABELS ${folder} TIMEOUT 1200
                              ENVIRONMENT "BUILD_TREE=${PROJECT_BINARY_DIR};TOOLKIT_BIN=${nvcc_folder}")
     endforeach()

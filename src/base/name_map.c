@@ -43,3 +43,13 @@ void name_map_put(NameMap *map, Arena *arena, const char *name, size_t length, v
     map->count += !entry->name;
     *entry = (NameEntry){name, length, value};
 }
+
+uint32_t name_map_number(NameMap *map, Arena *arena, const char *name, size_t length)
+{
+    uint32_t *number = name_map_get(map, name, length);
+    if (!number) {
+        number = arena_copy(arena, &map->count, 1, sizeof *number);
+        name_map_put(map, arena, arena_copy(arena, name, length, 1), length, number);
+    }
+    return *number;
+}

@@ -12,8 +12,8 @@ typedef struct SourcePlace {
 } SourcePlace;
 
 typedef struct SrcLoc {
-    const SourcePlace *source; /* NULL without line information */
-    uint32_t ptx_line;
+    const SourcePlace *source;     /* NULL without line information */
+    uint32_t ptx_line, ptx_offset; /* of its statement, in the text of its unit */
 } SrcLoc;
 
 /* Whether a file is a header of the toolkit or the system, rather than the user's. It may look at the disk.

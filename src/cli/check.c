@@ -1,15 +1,21 @@
 #include "cli/check.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/output_file.h"
-#include "cli/supervisor.h"
-#include "report/findings/outcome.h"
+#include "cli/story.h"
 
-enum { OPTION_JSON = 768, OPTION_KERNEL, OPTION_SARIF, OPTION_SUPPRESSIONS, OPTION_LEAKS, OPTION_MAX_MEMORY };
+enum {
+    OPTION_JSON = 768,
+    OPTION_HTML,
+    OPTION_KERNEL,
+    OPTION_SARIF,
+    OPTION_SUPPRESSIONS,
+    OPTION_LEAKS,
+    OPTION_MAX_MEMORY
+};
 
 #define OWN_OPTIONS(flags)                                                                                   \
     {"sarif", OPTION_SARIF, "FILE", flags, .doc = "also write the findings as SARIF; - is stdout"},          \
@@ -22,13 +28,14 @@ enum { OPTION_JSON = 768, OPTION_KERNEL, OPTION_SARIF, OPTION_SUPPRESSIONS, OPTI
 static const struct argp_option options[] = {
     {.doc = "The check:", .group = 1},
     {"json", OPTION_JSON, "FILE", .doc = "also write the findings as JSON; - is stdout"},
+    {"html", OPTION_HTML, "FILE", .doc = "also write the findings as a page"},
     {"kernel", OPTION_KERNEL, "REGEX", .doc = "leave out findings in kernels whose names do not match"},
     OWN_OPTIONS(0),
     {0},
 };
 static const struct argp_option hidden_options[] = {OWN_OPTIONS(OPTION_HIDDEN), {0}};
 
-typedef enum Format { FORMAT_JSON, FORMAT_SARIF, FORMAT_COUNT } Format;
+typedef enum Format { FORMAT_JSON, FORMAT_SARIF, FORMAT_HTML, FORMAT_COUNT } Format;
 
 typedef struct Order {
     Job job;
@@ -56,13 +63,13 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case OPTION_MAX_MEMORY: return set_variable("SOFTWARP_MAX_MEMORY", not_empty(value, state));
     case OPTION_JSON: order->paths[FORMAT_JSON] = report_path("json", value, state); return 0;
     case OPTION_SARIF: order->paths[FORMAT_SARIF] = report_path("sarif", value, state); return 0;
+    case OPTION_HTML: order->paths[FORMAT_HTML] = report_path("html", value, state); return 0;
     case OPTION_SUPPRESSIONS:
         VEC_PUSH(order->job.arena, order->suppression_files, not_empty(value, state));
         return 0;
     case ARGP_KEY_END:
-        if (order->paths[FORMAT_JSON] && order->paths[FORMAT_SARIF] &&
-            strcmp(order->paths[FORMAT_JSON], order->paths[FORMAT_SARIF]) == 0)
-            argp_error(state, "--json and --sarif need a file each");
+        require_distinct_reports((const char *[]){"json", "sarif", "html"}, order->paths, FORMAT_COUNT,
+                                 state);
         return 0;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -81,58 +88,61 @@ static Order parse_order(Arena *arena, int argc, char **argv)
     };
     Order order = {.job.arena = arena};
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &order);
-    if (order.job.inputs.count)
-        VEC_PUSH(arena, order.job.nvcc_flags, "-g"); /* for the lines of allocations and copies */
-    const char *file = getenv("SOFTWARP_SUPPRESSIONS");
-    if (file && *file)
-        VEC_PUSH(arena, order.suppression_files, file);
     return order;
 }
 
-static Status open_files(Order *order)
+Status prepare_check(Job *job, Words files, Suppressions *suppressions)
 {
+    if (job->inputs.count)
+        VEC_PUSH(job->arena, job->nvcc_flags, "-g"); /* for the lines of allocations and copies */
+    const char *file = getenv("SOFTWARP_SUPPRESSIONS");
+    if (file && *file)
+        VEC_PUSH(job->arena, files, file);
     Error error;
-    VEC_FOR_EACH (path, order->suppression_files)
-        if (!suppressions_add_file(order->job.arena, &order->suppressions, *path, &error))
+    VEC_FOR_EACH (path, files)
+        if (!suppressions_add_file(job->arena, suppressions, *path, &error))
             return complain(STATUS_USAGE, "%s", error.message);
-    Status status = STATUS_OK;
-    for (Format format = 0; format < FORMAT_COUNT && status == STATUS_OK; format++)
-        if (order->paths[format])
-            status = output_reserve(order->job.arena, order->paths[format], &order->files[format]);
-    return status;
+    return STATUS_OK;
 }
 
-static Status write_report(Order *order, Format format, const CheckOutcome *outcome, const char *device)
+Status run_check(const Job *job, Suppressions suppressions, ReadyJob *ready, Run *run, CheckOutcome *outcome)
 {
-    Arena *arena = order->job.arena;
-    OutputFile *file = &order->files[format];
-    Status status = output_begin(file);
+    setenv(CHECK_VARIABLE, "1", true);
+    Status status = prepare_job(job, ready);
+    if (status == STATUS_OK)
+        status = supervise(ready, run);
+    unsetenv(CHECK_VARIABLE);
     if (status != STATUS_OK)
         return status;
-    bool is_whole = format == FORMAT_JSON ? write_outcome_json(arena, file->stream, outcome, device)
-                                          : write_outcome_sarif(arena, file->stream, outcome);
-    status = output_end(file, is_whole);
-    return is_whole ? status : complain(STATUS_FAILED, "the host is out of memory");
-}
-
-static Status report(Order *order, const Run *run, const Settings *settings)
-{
-    Arena *arena = order->job.arena;
     Verdict verdict;
     regex_t kernels;
     Error error;
-    if (!compile_kernel_pattern(&kernels, settings->kernels, &error))
+    if (!compile_kernel_pattern(&kernels, ready->settings.kernels, &error))
         return complain(STATUS_FAILED, "%s", error.message);
-    journals_read(arena, run->records, &verdict);
-    CheckOutcome outcome = outcome_of(arena, &verdict, order->suppressions, &kernels,
-                                      WIFSIGNALED(run->wait_status) ? WTERMSIG(run->wait_status) : 0);
+    journals_read(job->arena, run->records, &verdict);
+    *outcome = outcome_of(job->arena, &verdict, suppressions, &kernels,
+                          WIFSIGNALED(run->wait_status) ? WTERMSIG(run->wait_status) : 0);
     regfree(&kernels);
-    print_outcome(arena, stderr, style_for(STDERR_FILENO), &outcome);
-    Status status = outcome.findings.count || outcome.shortfall ? STATUS_FAILED : STATUS_OK;
-    for (Format format = 0; format < FORMAT_COUNT; format++)
-        if (order->paths[format] && write_report(order, format, &outcome, settings->device.name) != STATUS_OK)
-            status = STATUS_FAILED;
-    return status;
+    return STATUS_OK;
+}
+
+Status tell_outcome(Arena *arena, const CheckOutcome *outcome)
+{
+    print_outcome(arena, stderr, style_for(STDERR_FILENO), outcome);
+    return outcome->findings.count || outcome->shortfall ? STATUS_FAILED : STATUS_OK;
+}
+
+static Status write_report(OutputFile *file, Format format, const RunStory *story)
+{
+    Arena *arena = file->arena;
+    Status status = output_begin(file);
+    if (status != STATUS_OK)
+        return status;
+    return output_finish(file,
+                         format == FORMAT_HTML ? write_run_page(arena, file->stream, story)
+                         : format == FORMAT_JSON
+                             ? write_outcome_json(arena, file->stream, story->outcome, story->device->name)
+                             : write_outcome_sarif(arena, file->stream, story->outcome));
 }
 
 int check_main(Arena *arena, int argc, char **argv)
@@ -140,13 +150,20 @@ int check_main(Arena *arena, int argc, char **argv)
     Order order = parse_order(arena, argc, argv);
     ReadyJob ready;
     Run run = {0};
-    setenv(CHECK_VARIABLE, "1", true);
-    Status status = open_files(&order);
+    CheckOutcome outcome = {0};
+    Status status = prepare_check(&order.job, order.suppression_files, &order.suppressions);
+    for (Format format = 0; format < FORMAT_COUNT && status == STATUS_OK; format++)
+        if (order.paths[format])
+            status = output_reserve(arena, order.paths[format], &order.files[format]);
     if (status == STATUS_OK)
-        status = prepare_job(&order.job, &ready);
-    if (status == STATUS_OK)
-        status = supervise(&ready, &run);
+        status = run_check(&order.job, order.suppressions, &ready, &run, &outcome);
     if (status != STATUS_OK)
         return status;
-    return conclude(&run, report(&order, &run, &ready.settings));
+    status = tell_outcome(arena, &outcome);
+    RunStory story = story_of(&order.job, &run, &ready.settings.device);
+    story.outcome = &outcome;
+    for (Format format = 0; format < FORMAT_COUNT; format++)
+        if (order.paths[format] && write_report(&order.files[format], format, &story) != STATUS_OK)
+            status = STATUS_FAILED;
+    return conclude(&run, status);
 }

@@ -7,15 +7,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/job.h"
 #include "cli/output_file.h"
-#include "report/compare.h"
+#include "report/html/comparison_page.h"
 #include "report/text.h"
 
-enum { OPTION_TOLERANCE = 256, OPTION_METRIC, OPTION_ALL };
+enum { OPTION_TOLERANCE = 256, OPTION_METRIC, OPTION_ALL, OPTION_HTML };
 enum { BEFORE, AFTER, REPORT_COUNT };
 
 typedef struct Request {
     const char *paths[REPORT_COUNT];
+    const char *html_path; /* or NULL */
     Standard standard;
     bool chooses;
 } Request;
@@ -59,6 +61,12 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         request->chooses = true;
         return 0;
     case OPTION_ALL: request->standard.shows_all = true; return 0;
+    case OPTION_HTML:
+        if (MATCHES(value, "*.[jJ][sS][oO][nN]"))
+            argp_error(state, "--html would overwrite '%s'; name the page first, as in --html out.html",
+                       value);
+        request->html_path = report_path("html", value, state);
+        return 0;
     case ARGP_KEY_ARG:
         if (state->arg_num < REPORT_COUNT)
             request->paths[state->arg_num] = value;
@@ -80,6 +88,7 @@ static const struct argp parser = {
             {"metric", OPTION_METRIC, "REGEX",
              .doc = "only the metrics whose name or label matches; repeatable"},
             {"all", OPTION_ALL, .doc = "also show the counts that are neither good nor bad"},
+            {"html", OPTION_HTML, "FILE", .doc = "also write a page with the two side by side"},
             {0},
         },
     .parser = parse_option,
@@ -89,6 +98,14 @@ static const struct argp parser = {
         "\vThe exit status is 0 if nothing got worse by more than the tolerance, 1 if something did, and 2 "
         "for bad input.",
 };
+
+static Status write_page(OutputFile *html, const ReportComparison *comparison)
+{
+    Status status = output_begin(html);
+    return status == STATUS_OK
+               ? output_finish(html, write_comparison_page(html->arena, html->stream, comparison))
+               : status;
+}
 
 int compare_main(Arena *arena, int argc, char **argv)
 {
@@ -105,8 +122,14 @@ int compare_main(Arena *arena, int argc, char **argv)
                         request.paths[AFTER]);
     ReportComparison comparison =
         compare_reports(arena, &reports[BEFORE], &reports[AFTER], &request.standard);
-    print_comparison(arena, stdout, style_for(STDOUT_FILENO), &comparison);
+    OutputFile html;
+    if (request.html_path && output_reserve(arena, request.html_path, &html) != STATUS_OK)
+        return STATUS_USAGE;
+    if (!request.html_path || strcmp(request.html_path, "-") != 0)
+        print_comparison(arena, stdout, style_for(STDOUT_FILENO), &comparison);
     Status status = finish_output();
+    if (request.html_path && write_page(&html, &comparison) != STATUS_OK)
+        status = STATUS_FAILED;
     if (comparison.verdict == VERDICT_WORSE)
         return STATUS_FAILED;
     return status;

@@ -81,6 +81,15 @@ const char *report_path(const char *option, const char *value, const struct argp
     return not_empty(value, state);
 }
 
+void require_distinct_reports(const char *const *names, const char *const *paths, size_t count,
+                              const struct argp_state *state)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i + 1; paths[i] && j < count; j++)
+            if (paths[j] && strcmp(paths[i], paths[j]) == 0)
+                argp_error(state, "--%s and --%s need a file each", names[i], names[j]);
+}
+
 error_t refuse_options_of(const char *owner, const struct argp_option *refused, int key,
                           const struct argp_state *state)
 {

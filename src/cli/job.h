@@ -28,6 +28,10 @@ error_t set_variable(const char *name, const char *value);
 /* Refuses a source file, which is what follows where the user forgets the report's name. */
 const char *report_path(const char *option, const char *value, const struct argp_state *state);
 
+/* Refuses two of them that are the same. Those that are not wanted are NULL. */
+void require_distinct_reports(const char *const *names, const char *const *paths, size_t count,
+                              const struct argp_state *state);
+
 /* If the key is one of these options, says whose they are and exits. */
 error_t refuse_options_of(const char *owner, const struct argp_option *refused, int key,
                           const struct argp_state *state);

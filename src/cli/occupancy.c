@@ -145,9 +145,7 @@ static Status write_json(Arena *arena, const Request *request, const Device *dev
         status = output_begin(&json);
     if (status != STATUS_OK)
         return status;
-    bool is_whole = write_occupancy_json(json.stream, device, request->needs);
-    status = output_end(&json, is_whole);
-    return status == STATUS_OK && !is_whole ? complain(STATUS_FAILED, "the host is out of memory") : status;
+    return output_finish(&json, write_occupancy_json(json.stream, device, request->needs));
 }
 
 int occupancy_main(Arena *arena, int argc, char **argv)

@@ -114,6 +114,12 @@ Status output_end(OutputFile *output, bool is_whole)
     return status;
 }
 
+Status output_finish(OutputFile *output, bool is_whole)
+{
+    Status status = output_end(output, is_whole);
+    return is_whole ? status : complain(STATUS_FAILED, "the host is out of memory");
+}
+
 Status finish_output(void)
 {
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -23,5 +23,8 @@ Status output_reserve(Arena *arena, const char *name, OutputFile *output);
 Status output_begin(OutputFile *output);
 Status output_end(OutputFile *output, bool is_whole);
 
+/* The same for a writer that fails only for want of memory, which this then reports. */
+Status output_finish(OutputFile *output, bool is_whole);
+
 /* For a subcommand whose answer goes to stdout. */
 Status finish_output(void);

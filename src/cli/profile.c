@@ -1,21 +1,33 @@
 #include "cli/profile.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/check.h"
 #include "cli/environment.h"
 #include "cli/output_file.h"
-#include "cli/supervisor.h"
+#include "cli/story.h"
 #include "report/terminal.h"
 #include "report/text.h"
 
-enum { OPTION_JSON = 512, OPTION_KERNEL, OPTION_COUNTERS_ONLY, OPTION_TRACE, OPTION_UNSAMPLED };
+enum {
+    OPTION_JSON = 512,
+    OPTION_HTML,
+    OPTION_KERNEL,
+    OPTION_COUNTERS_ONLY,
+    OPTION_TRACE,
+    OPTION_UNSAMPLED,
+    OPTION_WATCH,
+    OPTION_CHECK
+};
 
 #define PROFILE_OPTIONS(flags)                                                                               \
     {"json", OPTION_JSON, "FILE", flags, .doc = "also write every launch's metrics; - is stdout"},           \
+        {"html", OPTION_HTML, "FILE", flags, .doc = "also write a page that shows the kernels running"},     \
+        {"watch", OPTION_WATCH, "BLOCK:WARP", flags,                                                         \
+         .doc = "put this warp in the page, as in 3:1 or 2,5:0"},                                            \
+        {"check", OPTION_CHECK, NULL, flags, .doc = "run the program under 'softwarp check' first"},         \
         {"kernel", OPTION_KERNEL, "REGEX", flags, .doc = "profile only the kernels whose names match"},      \
         {"trace", OPTION_TRACE, "FILE", flags, .doc = "also write the program's timeline, for Perfetto"},    \
         {"unsampled", OPTION_UNSAMPLED, NULL, flags, .doc = "time every block, however long the grid"},      \
@@ -25,10 +37,14 @@ enum { OPTION_JSON = 512, OPTION_KERNEL, OPTION_COUNTERS_ONLY, OPTION_TRACE, OPT
 static const struct argp_option options[] = {{.doc = "The profile:", .group = 1}, PROFILE_OPTIONS(0), {0}};
 static const struct argp_option hidden_options[] = {PROFILE_OPTIONS(OPTION_HIDDEN), {0}};
 
+typedef enum Format { FORMAT_JSON, FORMAT_TRACE, FORMAT_HTML, FORMAT_COUNT } Format;
+
 typedef struct Order {
     Job job;
-    const char *json_path, *trace_path; /* or NULL */
-    OutputFile json, trace;
+    const char *paths[FORMAT_COUNT]; /* or NULL */
+    OutputFile files[FORMAT_COUNT];
+    bool checks, watches;
+    Suppressions suppressions;
 } Order;
 
 static error_t refuse_option(int key, char *value, struct argp_state *state)
@@ -48,12 +64,17 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case ARGP_KEY_INIT: state->child_inputs[0] = &order->job; return 0;
     case OPTION_KERNEL: return set_variable("SOFTWARP_KERNEL", not_empty(value, state));
     case OPTION_COUNTERS_ONLY: return set_variable("SOFTWARP_COUNTERS_ONLY", "1");
-    case OPTION_JSON: order->json_path = report_path("json", value, state); return 0;
-    case OPTION_TRACE: order->trace_path = report_path("trace", value, state); return 0;
+    case OPTION_JSON: order->paths[FORMAT_JSON] = report_path("json", value, state); return 0;
+    case OPTION_TRACE: order->paths[FORMAT_TRACE] = report_path("trace", value, state); return 0;
     case OPTION_UNSAMPLED: return set_variable("SOFTWARP_UNSAMPLED", "1");
+    case OPTION_HTML: order->paths[FORMAT_HTML] = report_path("html", value, state); return 0;
+    case OPTION_CHECK: order->checks = true; return 0;
+    case OPTION_WATCH: order->watches = true; return set_variable(WATCH_VARIABLE, not_empty(value, state));
     case ARGP_KEY_END:
-        if (order->json_path && order->trace_path && strcmp(order->json_path, order->trace_path) == 0)
-            argp_error(state, "--json and --trace need a file each");
+        require_distinct_reports((const char *[]){"json", "trace", "html"}, order->paths, FORMAT_COUNT,
+                                 state);
+        if (order->watches && !order->paths[FORMAT_HTML])
+            argp_error(state, "--watch chooses a warp for the page; add --html FILE");
         return 0;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -89,18 +110,20 @@ static void explain_silence(Arena *arena)
         complain(STATUS_OK, "no kernel launch finished, so there is nothing to profile.");
 }
 
-static Status write_json(Arena *arena, const char *folder, const Device *device, OutputFile *json,
-                         Digest *digest)
+static Status write_digest(Arena *arena, const RunStory *story, OutputFile *json)
 {
+    Digest *digest = story->digest;
     Status status = json ? output_begin(json) : STATUS_OK;
     FILE *stream = json && status == STATUS_OK ? json->stream : NULL;
     Error error;
-    bool is_whole = digest_records(arena, folder, device, stream, digest, &error);
+    bool is_whole =
+        digest_records(arena, story->records, story->device,
+                       story->outcome ? story->outcome->findings : (Findings){0}, stream, digest, &error);
     if (stream)
         status = output_end(json, is_whole);
     if (is_whole)
         return status;
-    digest->summary.launches = 0;
+    digest->summary = (Summary){0};
     return complain(STATUS_FAILED, "%s", error.message);
 }
 
@@ -114,30 +137,72 @@ static Status write_trace(Arena *arena, const char *folder, OutputFile *trace, P
     return is_whole ? status : complain(STATUS_FAILED, "the host is out of memory");
 }
 
-static Status report(Order *order, const char *folder, const Device *device)
+static bool has_watched_warp(const Summary *summary)
+{
+    VEC_FOR_EACH (kernel, summary->kernels)
+        if (footage_has_watched(&(*kernel)->showing.footage))
+            return true;
+    return false;
+}
+
+static Status write_page(Arena *arena, const RunStory *story, OutputFile *html)
+{
+    const Summary *summary = &story->digest->summary;
+    if (story->watch && summary->launches && !has_watched_warp(summary))
+        complain(STATUS_OK, "no launch has the warp %s of --watch; blocks and warps count from 0.",
+                 story->watch);
+    Status status = output_begin(html);
+    return status == STATUS_OK ? output_finish(html, write_run_page(arena, html->stream, story)) : status;
+}
+
+static OutputFile *file_for(Order *order, Format format)
+{
+    return order->paths[format] ? &order->files[format] : NULL;
+}
+
+static Status report(Order *order, RunStory story)
 {
     Arena *arena = order->job.arena;
     Digest digest;
-    Status status = write_json(arena, folder, device, order->json_path ? &order->json : NULL, &digest);
-    Status traced = write_trace(arena, folder, order->trace_path ? &order->trace : NULL, &digest.time);
+    story.digest = &digest;
+    Status status = write_digest(arena, &story, file_for(order, FORMAT_JSON));
+    Status traced = write_trace(arena, story.records, file_for(order, FORMAT_TRACE), &digest.time);
     if (digest.summary.launches)
         print_report(arena, stderr, style_for(STDERR_FILENO), &digest);
     else if (status == STATUS_OK)
         explain_silence(arena);
-    return status == STATUS_OK ? traced : status;
+    Status checked = story.outcome ? tell_outcome(arena, story.outcome) : STATUS_OK;
+    if (order->paths[FORMAT_HTML] && (status == STATUS_OK || digest.summary.launches) &&
+        write_page(arena, &story, file_for(order, FORMAT_HTML)) != STATUS_OK)
+        return STATUS_FAILED;
+    return status != STATUS_OK ? status : traced != STATUS_OK ? traced : checked;
 }
 
 /* All are looked at and compiled for before any runs. */
 static Status prepare_all(Order *order, Words devices, ReadyJob *ready)
 {
-    Status status = STATUS_OK;
+    Arena *arena = order->job.arena;
+    unsetenv(CHECK_VARIABLE);
+    setenv(FILM_VARIABLE, order->paths[FORMAT_HTML] ? "1" : "0", true);
+    Status status = order->checks ? prepare_check(&order->job, (Words){0}, &order->suppressions) : STATUS_OK;
+    for (Format format = 0; format < FORMAT_COUNT && status == STATUS_OK; format++)
+        if (order->paths[format])
+            status = output_reserve(arena, order->paths[format], &order->files[format]);
     for (uint32_t i = devices.count; i-- > 0 && status == STATUS_OK;) {
-        choose_device(order->job.arena, devices.at[i]);
+        choose_device(arena, devices.at[i]);
         status = prepare_job(&order->job, ready);
     }
-    if (status == STATUS_OK && order->trace_path && !ready->settings.times)
+    if (status == STATUS_OK && order->paths[FORMAT_TRACE] && !ready->settings.times)
         return complain(STATUS_USAGE, "--trace needs times, which --counters-only leaves out");
     return status;
+}
+
+static bool has_deadlock(const CheckOutcome *outcome)
+{
+    VEC_FOR_EACH (finding, outcome->findings)
+        if (finding->kind == FINDING_DEADLOCK)
+            return true;
+    return false;
 }
 
 int profile_main(Arena *arena, int argc, char **argv)
@@ -146,25 +211,32 @@ int profile_main(Arena *arena, int argc, char **argv)
     Words devices = listed_devices(arena);
     ReadyJob ready = {0};
     Run run = {0};
-    unsetenv(CHECK_VARIABLE);
-    Status status = order.json_path ? output_reserve(arena, order.json_path, &order.json) : STATUS_OK;
-    if (status == STATUS_OK && order.trace_path)
-        status = output_reserve(arena, order.trace_path, &order.trace);
-    if (status == STATUS_OK)
-        status = prepare_all(&order, devices, &ready);
+    CheckOutcome outcome = {0};
+    Status status = prepare_all(&order, devices, &ready);
     if (status != STATUS_OK)
         return status;
     Device first = ready.settings.device;
-    if (order.trace_path)
+    if (order.checks)
+        status = run_check(&order.job, order.suppressions, &ready, &run, &outcome);
+    if (order.paths[FORMAT_TRACE] || order.paths[FORMAT_HTML])
         listen_to_nvtx(arena);
-    status = supervise(&ready, &run);
-    /* A program that fails on one device, as FP64 does on the G80, is still tried on the others. */
-    for (uint32_t i = 1; i < devices.count && status == STATUS_OK && !WIFSIGNALED(run.wait_status); i++) {
+    /* A program that fails on one device, as FP64 does on the G80, is still tried on the others. One that the
+     * checker has found deadlocked would never end. */
+    for (uint32_t i = 0;
+         i < devices.count && status == STATUS_OK && !WIFSIGNALED(run.wait_status) && !has_deadlock(&outcome);
+         i++) {
         int earlier = run.wait_status;
-        choose_device(arena, devices.at[i]);
-        if ((status = prepare_job(&order.job, &ready)) == STATUS_OK)
+        if (i || order.checks) {
+            choose_device(arena, devices.at[i]);
+            status = prepare_job(&order.job, &ready);
+        }
+        if (status == STATUS_OK)
             status = supervise(&ready, &run);
         run.wait_status = run.wait_status ? run.wait_status : earlier;
     }
-    return status == STATUS_OK ? conclude(&run, report(&order, run.records, &first)) : (int)status;
+    if (status != STATUS_OK)
+        return status;
+    RunStory story = story_of(&order.job, &run, &first);
+    story.outcome = order.checks ? &outcome : NULL;
+    return conclude(&run, report(&order, story));
 }

@@ -28,6 +28,9 @@ void subject_free(Subject *subject)
         return;
     code_map_free(subject->map);
     schedule_free(subject->schedule);
+    ptx_listing_free(subject->listing);
+    for (Series *series; (series = subject->series); free(series))
+        subject->series = series->next;
     free(subject->name);
     free(subject);
 }
@@ -74,6 +77,44 @@ static LaunchFacts facts_of(Kernel *kernel, const LaunchShape *shape)
     };
 }
 
+static Series *series_of(Subject *subject, Dim3 block)
+{
+    Series **link = &subject->series;
+    while (*link && !dim3_equal((*link)->block, block))
+        link = &(*link)->next;
+    if (!*link && (*link = calloc(1, sizeof(Series))))
+        (*link)->block = block;
+    return *link;
+}
+
+/* The report plays the launch that did most, which only the end can tell. So the 1st, 2nd, 4th, 8th... are
+ * filmed, with any whose grid is twice as large as before, and the first to have the watched warp. */
+static bool is_worth_filming(Series *series, const LaunchFacts *facts, const Settings *settings)
+{
+    uint64_t blocks = dim3_volume(facts->grid), count = ++series->launches;
+    bool has_wish = wished_block(settings->wish, facts, settings->device.lanes) != NO_WATCHED_BLOCK;
+    if (count & (count - 1) && blocks / 2 < series->filmed_blocks && has_wish <= series->has_filmed_wish)
+        return false;
+    series->filmed_blocks = MAX(series->filmed_blocks, blocks);
+    series->has_filmed_wish |= has_wish;
+    return true;
+}
+
+/* False if the host is out of memory. */
+static bool consider_filming(Profiler *profiler, const Kernel *kernel, Profile *profile)
+{
+    Subject *subject = kernel->subject;
+    const LaunchFacts *facts = &profile_heading(profile)->facts;
+    pthread_mutex_lock(&profiler->lock);
+    if (!subject->listing)
+        subject->listing = ptx_listing_create(kernel->module->ir, subject->map);
+    Series *series = subject->listing ? series_of(subject, facts->block) : NULL;
+    if (series && is_worth_filming(series, facts, profiler->settings))
+        profile_film(profile, subject->listing, &profiler->settings->wish);
+    pthread_mutex_unlock(&profiler->lock);
+    return series;
+}
+
 bool profiler_begin(Profiler *profiler, Kernel *kernel, const LaunchShape *shape, Profile **profile,
                     Error *error)
 {
@@ -91,6 +132,10 @@ bool profiler_begin(Profiler *profiler, Kernel *kernel, const LaunchShape *shape
     };
     MemoryRules rules = {&profiler->settings->device, shape->wide_banks};
     *profile = profile_begin(kernel->subject->map, rules, &heading);
+    if (*profile && profiler->settings->films && !consider_filming(profiler, kernel, *profile)) {
+        profile_free(*profile);
+        *profile = NULL;
+    }
     return *profile || fail_out_of_memory(error);
 }
 

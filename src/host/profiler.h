@@ -17,11 +17,21 @@ typedef struct Profiler {
     atomic_bool told_of_loss;
 } Profiler;
 
+/* A kernel's launches with one shape of block. */
+typedef struct Series {
+    struct Series *next;
+    Dim3 block;
+    uint64_t launches, filmed_blocks; /* the latter of the largest grid that was filmed */
+    bool has_filmed_wish;
+} Series;
+
 /* A kernel, as the profiler knows it. */
 struct Subject {
     char *name;
     CodeMap *map;
-    Schedule *schedule; /* the timer's own */
+    Schedule *schedule;  /* the timer's own */
+    PtxListing *listing; /* these two only if launches are filmed */
+    Series *series;
     bool is_counted;
 };
 

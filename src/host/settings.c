@@ -25,6 +25,7 @@ static const Choice counters_choice = {
     "SOFTWARP_COUNTERS_ONLY", "SOFTWARP_COUNTERS_ONLY must be 0 or 1", {"0", "1"}};
 static const Choice unsampled_choice = {
     "SOFTWARP_UNSAMPLED", "SOFTWARP_UNSAMPLED must be 0 or 1", {"0", "1"}};
+static const Choice film_choice = {FILM_VARIABLE, FILM_VARIABLE " must be 0 or 1", {"0", "1"}};
 static const Choice check_choice = {CHECK_VARIABLE, CHECK_VARIABLE " must be 0 or 1", {"0", "1"}};
 static const Choice leaks_choice = {"SOFTWARP_LEAKS", "SOFTWARP_LEAKS must be 0 or 1", {"0", "1"}};
 
@@ -83,18 +84,29 @@ bool compile_kernel_pattern(regex_t *compiled, const char *pattern, Error *error
                      cause);
 }
 
+static bool read_wish(Wish *wish, Error *error)
+{
+    const char *text = variable_or(WATCH_VARIABLE, NULL);
+    *wish = (Wish){0};
+    return !text || wish_parse(text, wish) ||
+           fail_with(error, ERROR_BAD_CONFIG,
+                     "--watch or " WATCH_VARIABLE " must be BLOCK:WARP, as in 3:1 or 2,5:0, not '%s'", text);
+}
+
 static bool read_profiling(Settings *settings, Error *error)
 {
     regex_t compiled;
-    unsigned counts_only, is_unsampled;
+    unsigned counts_only, is_unsampled, films;
     if (!read_choice(&counters_choice, &counts_only, error) ||
-        !read_choice(&unsampled_choice, &is_unsampled, error) ||
+        !read_choice(&unsampled_choice, &is_unsampled, error) || !read_choice(&film_choice, &films, error) ||
+        !read_wish(&settings->wish, error) ||
         !read_text(RECORDS_VARIABLE, settings->records, sizeof settings->records, error) ||
         !read_text("SOFTWARP_KERNEL", settings->kernels, sizeof settings->kernels, error) ||
         !compile_kernel_pattern(&compiled, settings->kernels, error))
         return false;
     regfree(&compiled);
     settings->times = !counts_only;
+    settings->films = films;
     settings->samples = !is_unsampled;
     return true;
 }

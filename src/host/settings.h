@@ -4,9 +4,11 @@
 #include <limits.h>
 #include <regex.h>
 
-#include "device/device.h"
+#include "profile/wish.h"
 
 #define CHECK_VARIABLE "SOFTWARP_CHECK"
+#define FILM_VARIABLE "SOFTWARP_FILM"
+#define WATCH_VARIABLE "SOFTWARP_WATCH"
 
 enum { MAX_THREADS = 1024, MAX_PATTERN_BYTES = 4096 };
 
@@ -21,6 +23,8 @@ typedef struct Settings {
     char records[PATH_MAX]; /* the folder for the records of a profile or a check; empty if there is to be
                                none */
     bool times, samples;    /* a profile predicts times, and may do so from some of a grid's blocks */
+    bool films;             /* for the HTML report */
+    Wish wish;
     bool checks, reports_leaks;
     unsigned check_mebibytes;        /* the most that the checker may take */
     char kernels[MAX_PATTERN_BYTES]; /* those to profile */

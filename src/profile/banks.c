@@ -5,13 +5,6 @@
 
 enum { BANKS = 32, ROW_BYTES = BANKS * WORD_BYTES };
 
-/* A pass gives each bank's share of one row. */
-typedef struct Banks {
-    unsigned row_bytes, unit_bytes;
-} Banks;
-
-static const Banks narrow_banks = {ROW_BYTES, WORD_BYTES};
-
 WARP_WIDE static unsigned most_on_one_bank(const Request *request, WaveMask lanes, unsigned unit_bytes)
 {
     int shift = __builtin_ctz(unit_bytes);
@@ -27,7 +20,7 @@ WARP_WIDE static unsigned most_on_one_bank(const Request *request, WaveMask lane
 }
 
 /* One lane of each set that a single pass serves from one bank. */
-static WaveMask unshared_lanes(const Request *request, WaveMask lanes, Banks banks)
+static WaveMask unshared_lanes(const Request *request, WaveMask lanes, BankPlan banks)
 {
     Request folded;
     if (banks.row_bytes > BANKS * banks.unit_bytes) {
@@ -43,19 +36,17 @@ static WaveMask unshared_lanes(const Request *request, WaveMask lanes, Banks ban
 }
 
 /* Atomics share nothing, even on one word. A wide element is aligned, so its first bank stands for all. */
-static unsigned passes_for(const Request *request, WaveMask lanes, Banks banks)
+static unsigned passes_for(const Request *request, WaveMask lanes, BankPlan banks)
 {
     if (request->traffic != TRAFFIC_SHARED_ATOMIC)
         lanes = unshared_lanes(request, lanes, banks);
     return most_on_one_bank(request, lanes, banks.unit_bytes);
 }
 
-/* Wide elements are served in groups of lanes, each of which could fill one row. */
-static void add_groups(Cost *cost, const Request *request, Banks banks, unsigned element_bytes)
+static void add_groups(Cost *cost, const Request *request, BankPlan plan)
 {
-    unsigned width = MIN(banks.row_bytes / element_bytes, BANKS);
-    FOR_EACH_GROUP (group, request->lanes, width) {
-        cost->units += passes_for(request, group, banks);
+    FOR_EACH_GROUP (group, request->lanes, plan.lanes) {
+        cost->units += passes_for(request, group, plan);
         cost->ideal_units++;
     }
 }
@@ -105,11 +96,11 @@ static void add_half_warps(Cost *cost, const Request *request)
 
 /* Each half-warp takes one pass more than the worst quarter. That pass cannot be avoided, so it is no
  * conflict. */
-static void add_fermi_quarters(Cost *cost, const Request *request)
+static void add_fermi_quarters(Cost *cost, const Request *request, BankPlan plan)
 {
     unsigned worst = 0;
-    FOR_EACH_GROUP (quarter, request->lanes, HALF_WARP / 2) {
-        unsigned passes = passes_for(request, quarter, narrow_banks);
+    FOR_EACH_GROUP (quarter, request->lanes, plan.lanes) {
+        unsigned passes = passes_for(request, quarter, plan);
         worst = MAX(worst, passes);
     }
     FOR_EACH_GROUP (half, request->lanes, HALF_WARP) {
@@ -118,24 +109,26 @@ static void add_fermi_quarters(Cost *cost, const Request *request)
     }
 }
 
+/* Wide elements are served in groups of lanes, each of which could fill one row. */
+BankPlan bank_plan(const MemoryRules *rules, const Request *request)
+{
+    Banking banking = rules->device->banking;
+    if (banking == BANKING_HALF_WARP)
+        return (BankPlan){HALF_WARP, HALF_WARP, WORD_BYTES, HALF_WARP * WORD_BYTES};
+    bool is_wide = banking == BANKING_WIDE;
+    unsigned row_bytes = is_wide ? WIDEST_ROW_BYTES : ROW_BYTES;
+    unsigned bytes =
+        banking == BANKING_PAIRED && loads_in_pairs(request) ? request->bytes / 2 : request->bytes;
+    return (BankPlan){MIN(row_bytes / bytes, BANKS), BANKS,
+                      is_wide && rules->wide_banks ? 2 * WORD_BYTES : WORD_BYTES, row_bytes};
+}
+
 void add_wavefronts(Cost *cost, const MemoryRules *rules, const Request *request)
 {
-    unsigned bytes = request->bytes;
-    switch (rules->device->banking) {
-    case BANKING_HALF_WARP: add_half_warps(cost, request); break;
-    case BANKING_FERMI:
-        if (bytes >= 16)
-            add_fermi_quarters(cost, request);
-        else
-            add_groups(cost, request, narrow_banks, bytes);
-        break;
-    case BANKING_WIDE:
-        add_groups(cost, request, (Banks){WIDEST_ROW_BYTES, rules->wide_banks ? 2 * WORD_BYTES : WORD_BYTES},
-                   bytes);
-        break;
-    case BANKING_PAIRED:
-        add_groups(cost, request, narrow_banks, loads_in_pairs(request) ? bytes / 2 : bytes);
-        break;
-    case BANKING_PLAIN: add_groups(cost, request, narrow_banks, bytes); break;
-    }
+    if (rules->device->banking == BANKING_HALF_WARP)
+        add_half_warps(cost, request);
+    else if (rules->device->banking == BANKING_FERMI && request->bytes >= 16)
+        add_fermi_quarters(cost, request, bank_plan(rules, request));
+    else
+        add_groups(cost, request, bank_plan(rules, request));
 }

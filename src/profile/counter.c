@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "interp/access.h"
+#include "profile/camera.h"
 #include "profile/divergence.h"
 
 /* The ways that the lanes took at the latest branch or call. */
@@ -17,6 +18,7 @@ typedef struct Counter {
     Observer observer;
     Ledger *ledger;
     const Listener *listener;
+    Camera *camera; /* or NULL */
     const MappedInstr *instrs;
     Occasion occasion;      /* of the latest instruction */
     WaveMask lanes, active; /* of a wavefront's first half, until its second has come */
@@ -46,6 +48,8 @@ static void close_fork(Counter *counter)
     Fork *fork = &counter->fork;
     if (!counter->instrs[counter->occasion.instruction].is_counted)
         return;
+    if (counter->camera)
+        camera_see_divergence(counter->camera, &counter->occasion);
     BranchRecord *branch =
         tally_divergence(&counter->ledger->tally, &counter->occasion, fork->ways, fork->count);
     if (branch)
@@ -119,6 +123,8 @@ LANE_INLINE void count_request(Counter *counter, Opcode op, Space named, WaveMas
         cost_add(&ledger->tally.lines[counter->occasion.line].traffic[request->traffic], cost);
         if (cost->units > cost->ideal_units || cost->collisions)
             tally_waste(&ledger->tally, &counter->occasion, request, cost);
+        if (counter->camera)
+            camera_see_request(counter->camera, &counter->occasion, &ledger->rules, request, cost);
         if (counter->listener)
             counter->listener->on_request(counter->listener->self, counter->occasion.instruction, request,
                                           cost);
@@ -156,6 +162,8 @@ LANE_INLINE void count_issue(Counter *counter, const MappedInstr *mapped, WaveMa
     counts->by_class[mapped->class] += working;
     counts->by_flop[mapped->flop] += mapped->flop == FLOP_NONE ? 0 : working;
     divergence_issue(&counter->warps[counter->occasion.warp], lanes);
+    if (counter->camera)
+        camera_see_issue(counter->camera, &counter->occasion, lanes, active);
 }
 
 LANE_INLINE void begin_instruction(Counter *counter, const Site *site, unsigned width)
@@ -229,6 +237,8 @@ static void on_block_start(void *self, const Cta *cta)
     counter->fork.count = 0;
     for (unsigned i = 0; i < counter->warp_count; i++)
         divergence_reset(&counter->warps[i]);
+    if (counter->camera)
+        camera_start_block(counter->camera, counter->occasion.block);
 }
 
 static void on_block_end(void *self, const Cta *cta)
@@ -237,14 +247,18 @@ static void on_block_end(void *self, const Cta *cta)
     Counter *counter = self;
     for (unsigned i = 0; i < counter->warp_count; i++)
         divergence_settle(&counter->warps[i]);
+    if (counter->camera)
+        camera_end_block(counter->camera);
 }
 
 Observer *counter_create(Ledger *ledger, Dim3 block, const Listener *listener)
 {
     unsigned width = ledger->rules.device->lanes,
              warp_count = (unsigned)(dim3_volume(block) + width - 1) / width;
+    const Film *film = ledger->reel.film;
     size_t size = align_up(sizeof(Counter) + warp_count * sizeof(Divergence), _Alignof(Counter));
-    Counter *counter = aligned_alloc(_Alignof(Counter), size);
+    Counter *counter =
+        aligned_alloc(_Alignof(Counter), size + (film ? align_up(camera_bytes(film), _Alignof(Counter)) : 0));
     if (!counter)
         return NULL;
     *counter = (Counter){
@@ -258,6 +272,7 @@ Observer *counter_create(Ledger *ledger, Dim3 block, const Listener *listener)
                      .self = counter},
         .ledger = ledger,
         .listener = listener,
+        .camera = film ? camera_init((char *)counter + size, &ledger->reel) : NULL,
         .instrs = ledger->tally.map->instrs.at,
         .width = width,
         .warp_count = warp_count,

@@ -3,6 +3,7 @@
 
 #include "interp/observer.h"
 #include "profile/cost_cache.h"
+#include "profile/film.h"
 #include "profile/tally.h"
 
 /* Where counts go. Counters that never run at once may share one. */
@@ -10,6 +11,7 @@ typedef struct Ledger {
     Tally tally;
     MemoryRules rules;
     CostCache *costs;
+    Reel reel; /* zeroed unless the launch is filmed */
 } Ledger;
 
 /* Hears what the timing model needs of the instruction that is running, which has this number. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interp/observer.h"
-#include "profile/code_map.h"
+#include "profile/film.h"
 #include "profile/recorder.h"
 #include "profile/request.h"
 
@@ -11,6 +11,9 @@ typedef struct Profile Profile;
 /* `heading` has the names, the serial and the facts. If the map is order-sensitive, only one thread at a time
  * may run the launch's blocks. NULL if the host is out of memory. */
 Profile *profile_begin(const CodeMap *map, MemoryRules rules, const LaunchRecord *heading);
+
+/* Has the launch filmed. Call it before the launch starts; the arguments outlive the profile. */
+void profile_film(Profile *profile, const PtxListing *listing, const Wish *wish);
 
 /* An observer for one Cta, which lives as long as the profile. Any thread may call this. NULL as above. */
 const Observer *profile_watch(Profile *profile);

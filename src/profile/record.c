@@ -90,6 +90,10 @@ static bool take_record(Cursor *cursor, Arena *arena, LaunchRecord *record)
         counts_add(&record->total, &VEC_LAST(record->lines).counts);
     }
     take_evidence(cursor, arena, record);
+    uint32_t size = take_count(cursor);
+    const char *footage = take_bytes(cursor, size);
+    if (size && footage)
+        record->footage = (Bytes){arena_copy(arena, footage, size, 1), size};
     return !cursor->damaged && record->kernel && record->symbol;
 }
 

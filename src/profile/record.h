@@ -93,6 +93,11 @@ static inline bool is_sampled(const Prediction *prediction)
     return prediction->timed_blocks < prediction->blocks;
 }
 
+typedef struct Bytes {
+    const char *at;
+    uint32_t size;
+} Bytes;
+
 typedef struct LaunchRecord {
     const Device *device;
     uint32_t process;            /* 0 for the first process to have launched a kernel, and so on */
@@ -104,6 +109,7 @@ typedef struct LaunchRecord {
     VEC(LineRecord) lines; /* those that ran or idled others, by file and line */
     VEC(AccessRecord) accesses;
     VEC(BranchRecord) branches; /* both by instruction */
+    Bytes footage;              /* for footage_open; none unless it was filmed */
 } LaunchRecord;
 
 /* The record is borrowed for the call. False stops the reading, and sets the error. */

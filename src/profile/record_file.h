@@ -1,6 +1,7 @@
 /* The layout of a file of records: a FileHeading, then for each launch a RecordHeading and its bytes.
  *
- *   record  = LaunchFacts Prediction kernel symbol, count line..., count access..., count BranchRecord...
+ *   record  = LaunchFacts Prediction kernel symbol, count line..., count access..., count BranchRecord...,
+ *             count byte... (the footage)
  *   line    = file number text, then each sum that is not 0 as (byte index, sum), then END_OF_SUMS
  *   access  = AccessRecord array
  *

@@ -101,6 +101,9 @@ static void put_record(FILE *out, const LaunchRecord *record)
     PUT(out, record->branches.count);
     VEC_FOR_EACH (branch, record->branches)
         PUT(out, *branch);
+    PUT(out, record->footage.size);
+    if (record->footage.size)
+        fwrite(record->footage.at, 1, record->footage.size, out);
 }
 
 /* It overwrites bytes that exist, so it needs no room on the disk. */

@@ -35,9 +35,7 @@ static Cost atomic_cost(const Device *device, const Request *request)
     return cost;
 }
 
-/* Local memory is global memory with the lanes' words interleaved, so a wide element is a request for a word
- * in each of several rows, which all cost the same. */
-static Cost local_cost(const Device *device, const Request *request)
+Request local_words(const Device *device, const Request *request)
 {
     Request word = *request;
     word.bytes = MIN(request->bytes, WORD_BYTES);
@@ -46,6 +44,13 @@ static Cost local_cost(const Device *device, const Request *request)
         word.addresses[lane] =
             (address / WORD_BYTES * device->lanes + lane) * WORD_BYTES + address % WORD_BYTES;
     }
+    return word;
+}
+
+/* A wide element is a request for a word in each of several rows, which all cost the same. */
+static Cost local_cost(const Device *device, const Request *request)
+{
+    Request word = local_words(device, request);
     Cost each = global_cost(device, &word), cost = {0};
     each.requests = 1;
     for (unsigned done = 0; done < request->bytes; done += WORD_BYTES)

@@ -24,6 +24,14 @@ typedef struct Request {
 
 Cost request_cost(const MemoryRules *rules, const Request *request);
 
+/* Local memory is global memory with the lanes' words interleaved. This is where their first words lie. */
+Request local_words(const Device *device, const Request *request);
+
+static inline bool traffic_is_local(Traffic traffic)
+{
+    return traffic == TRAFFIC_LOCAL_LOAD || traffic == TRAFFIC_LOCAL_STORE;
+}
+
 static inline bool traffic_is_shared(Traffic traffic)
 {
     return traffic >= TRAFFIC_SHARED_LOAD && traffic <= TRAFFIC_SHARED_ATOMIC;

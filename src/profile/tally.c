@@ -69,9 +69,12 @@ static BranchRecord *find_branch(Tally *tally, uint32_t instruction, uint32_t li
     return &(*link)->branch;
 }
 
-static uint64_t waste_of(const Cost *cost)
+AccessSample sample_of(const Occasion *occasion, const Request *request, const Cost *cost)
 {
-    return cost->units - cost->ideal_units + cost->collisions;
+    AccessSample sample = {occasion->block, occasion->warp, request->lanes, .cost = *cost};
+    FOR_EACH_BIT (lane, request->lanes)
+        sample.addresses[lane] = request->addresses[lane];
+    return sample;
 }
 
 void tally_waste(Tally *tally, const Occasion *occasion, const Request *request, const Cost *cost)
@@ -83,10 +86,7 @@ void tally_waste(Tally *tally, const Occasion *occasion, const Request *request,
     if (waste_of(cost) <= waste_of(&access->worst.cost))
         return;
     access->element_bytes = request->bytes;
-    access->worst = (AccessSample){
-        .block = occasion->block, .warp = occasion->warp, .lanes = request->lanes, .cost = *cost};
-    FOR_EACH_BIT (lane, request->lanes)
-        access->worst.addresses[lane] = request->addresses[lane];
+    access->worst = sample_of(occasion, request, cost);
 }
 
 BranchRecord *tally_divergence(Tally *tally, const Occasion *occasion, const WaveMask *ways, unsigned count)
@@ -112,8 +112,7 @@ static void add_access(Tally *sum, const AccessRecord *more)
     if (!access)
         return;
     cost_add(&access->cost, &more->cost);
-    uint64_t waste = waste_of(&more->worst.cost), worst = waste_of(&access->worst.cost);
-    if (waste > worst || (waste == worst && more->worst.block < access->worst.block))
+    if (is_worse(&more->worst, &access->worst))
         access->worst = more->worst;
     access->element_bytes = more->element_bytes;
 }

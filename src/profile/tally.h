@@ -31,6 +31,20 @@ typedef struct Occasion {
     uint32_t warp;
 } Occasion;
 
+AccessSample sample_of(const Occasion *occasion, const Request *request, const Cost *cost);
+
+static inline uint64_t waste_of(const Cost *cost)
+{
+    return cost->units - cost->ideal_units + cost->collisions;
+}
+
+/* Among equals, that of the earlier block is. */
+static inline bool is_worse(const AccessSample *a, const AccessSample *b)
+{
+    uint64_t waste = waste_of(&a->cost), other = waste_of(&b->cost);
+    return waste > other || (waste == other && a->block < b->block);
+}
+
 /* Keeps the evidence of a request that cost more than it might have. */
 void tally_waste(Tally *tally, const Occasion *occasion, const Request *request, const Cost *cost);
 

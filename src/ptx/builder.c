@@ -39,7 +39,7 @@ void emit(Parser *p, Instr instr, const Operand *operands, unsigned destination_
     instr.destination_count = (uint16_t)destination_count;
     instr.operand_count = (uint16_t)operand_count;
     instr.operands = arena_copy(p->kept, operands, operand_count, sizeof *operands);
-    instr.loc = (SrcLoc){p->body.place, p->statement.line};
+    instr.loc = (SrcLoc){p->body.place, p->statement.line, offset_of(&p->lexer, &p->statement)};
     VEC_PUSH(&p->arena, p->code, instr);
 }
 

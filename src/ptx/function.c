@@ -225,7 +225,7 @@ void parse_function(Parser *p, Linkage linkage)
     Function parsed = {.unit = p->linker->units.count - 1,
                        .linkage = linkage,
                        .is_kernel = next_is(p, ".entry"),
-                       .loc.ptx_line = p->token.line};
+                       .loc = {NULL, p->token.line, offset_of(&p->lexer, &p->token)}};
     Body outer = p->body; /* inline assembly may declare an .extern function */
     p->body = (Body){.function = &parsed, .symbols = symbols_start(&p->scratch)};
     advance(p);

@@ -47,6 +47,11 @@ typedef struct Lexer {
 Lexer lexer_start(const char *text, size_t length);
 void lexer_next(Lexer *lexer, Token *token);
 
+static inline uint32_t offset_of(const Lexer *lexer, const Token *token)
+{
+    return (uint32_t)(token->place - lexer->start);
+}
+
 static inline Text text_of(const char *string)
 {
     return (Text){string, strlen(string)};

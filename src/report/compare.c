@@ -35,7 +35,7 @@ static bool is_known(const SavedKernel *kernel, MetricId id)
     return tally_has(&kernel->tally, id) || (!kernel->launches && metric_table[id].folding == FOLDING_SUM);
 }
 
-static bool is_of_interest(const Standard *standard, MetricId id)
+bool is_of_interest(const Standard *standard, MetricId id)
 {
     const Metric *metric = &metric_table[id];
     if (!standard->chosen[id])

@@ -12,6 +12,9 @@ typedef struct Standard {
     bool shows_all; /* even the counts that are neither good nor bad */
 } Standard;
 
+/* Whether a change in it is to be shown. */
+bool is_of_interest(const Standard *standard, MetricId id);
+
 typedef enum Verdict { VERDICT_NONE, VERDICT_BETTER, VERDICT_WORSE } Verdict;
 
 typedef struct Change {

@@ -10,24 +10,9 @@
 
 enum { MOST_ABREAST = 20, LONGEST_BAR = 48 };
 
-/* Each maker's own words. */
-typedef struct Terms {
-    const char *sm, *warp, *tensor;
-} Terms;
-
-static const Terms terms_of[] = {
-    [VENDOR_NVIDIA] = {"SM", "warp", "Tensor cores"},
-    [VENDOR_AMD] = {"CU", "wavefront", "Matrix cores"},
-};
-
 static const char *plural(uint32_t count)
 {
     return count == 1 ? "" : "s";
-}
-
-static uint32_t divide_up(uint32_t total, uint32_t part)
-{
-    return (total + part - 1) / part;
 }
 
 static void print_heading(FILE *out, const Device *device)
@@ -47,7 +32,7 @@ static void print_peak(FILE *out, const Device *device, const char *name, double
 {
     if (units)
         fprintf(out, "  %-12s %8.0f GFLOP/s = %u %s%s × %u multiply-add%s × 2 × %s\n", name, rate / 1e9,
-                device->sm_count, terms_of[device->vendor].sm, plural(device->sm_count), units, plural(units),
+                device->sm_count, sm_word(device), plural(device->sm_count), units, plural(units),
                 key_show(KEY_clock, device).text);
     else
         fprintf(out, "  %-12s %8s\n", name, "none");
@@ -84,22 +69,6 @@ static void draw_links(FILE *out, const Device *device)
         draw_boxes(out, boxes, count, count);
 }
 
-/* The chip's largest groups of multiprocessors. Which of them have one TPC more differs from chip to chip. */
-typedef struct Groups {
-    const char *name;
-    uint32_t count, tpcs;
-} Groups;
-
-static Groups groups_of(const Device *device)
-{
-    enum { MOST_DRAWN = 64 };
-    uint32_t tpcs = divide_up(device->sm_count, device->sms_per_tpc);
-    if (device->clusters)
-        return (Groups){*device->cluster_name ? device->cluster_name : "GPC", MIN(device->clusters, tpcs),
-                        tpcs};
-    return tpcs <= MOST_DRAWN ? (Groups){"TPC", tpcs, tpcs} : (Groups){"group", 1, tpcs};
-}
-
 /* A mark for each multiprocessor, with those of a TPC together. */
 static void mark_sms(Box *box, uint32_t sms, uint32_t per_tpc, unsigned room)
 {
@@ -118,16 +87,13 @@ static void draw_groups(FILE *out, const Device *device, Groups groups)
 {
     unsigned most = groups.count % 5 == 0 ? 5 : 4;
     unsigned places = divide_up(groups.count, divide_up(groups.count, most));
-    uint32_t sms_left = device->sm_count;
     for (uint32_t first = 0; first < groups.count; first += places) {
         Box boxes[5] = {0};
         unsigned count = MIN(places, groups.count - first);
         for (unsigned i = 0; i < count; i++) {
-            uint32_t tpcs = groups.tpcs / groups.count + (first + i < groups.tpcs % groups.count);
-            uint32_t sms = MIN(tpcs * device->sms_per_tpc, sms_left);
-            sms_left -= sms;
+            uint32_t sms = sms_in_group(device, groups, first + i);
             box_title(&boxes[i], "%s %u", groups.name, first + i);
-            box_line(&boxes[i], "%u %s%s", sms, terms_of[device->vendor].sm, plural(sms));
+            box_line(&boxes[i], "%u %s%s", sms, sm_word(device), plural(sms));
             mark_sms(&boxes[i], sms, device->sms_per_tpc, box_room(places));
         }
         draw_boxes(out, boxes, count, places);
@@ -166,8 +132,8 @@ static void draw_chip(FILE *out, const Device *device)
     fprintf(out, "\nThe chip: %u %s%s, ", groups.count, groups.name, plural(groups.count));
     if (device->clusters && device->sms_per_tpc > 1)
         fprintf(out, "%u TPC%s, ", groups.tpcs, plural(groups.tpcs));
-    fprintf(out, "%u %s%s, %u FP32 units\n", device->sm_count, terms_of[device->vendor].sm,
-            plural(device->sm_count), device->sm_count * device->fp32_units);
+    fprintf(out, "%u %s%s, %u FP32 units\n", device->sm_count, sm_word(device), plural(device->sm_count),
+            device->sm_count * device->fp32_units);
     draw_links(out, device);
     draw_groups(out, device, groups);
     draw_cache(out, "L2", device->l2_bytes);
@@ -185,7 +151,7 @@ static void draw_schedulers(FILE *out, const Device *device)
             uint32_t warps = divide_up(device->warps_per_sm, device->schedulers);
             boxes[i] = (Box){0};
             box_title(&boxes[i], "Scheduler %u", first + i);
-            box_line(&boxes[i], "%u %s%s", warps, terms_of[device->vendor].warp, plural(warps));
+            box_line(&boxes[i], "%u %s%s", warps, warp_word(device), plural(warps));
             box_line(&boxes[i], "issues %u at once", device->issue_width);
         }
         draw_boxes(out, boxes, count, MIN(PLACES, device->schedulers));
@@ -194,21 +160,15 @@ static void draw_schedulers(FILE *out, const Device *device)
 
 static void draw_units(FILE *out, const Device *device)
 {
-    const struct {
-        const char *name;
-        uint32_t count;
-    } units[] = {
-        {"FP32 (cores)", device->fp32_units},     {"FP64", device->fp64_units},
-        {"Integer", device->integer_units},       {"Special function", device->special_units},
-        {"Load/store", device->load_store_units}, {terms_of[device->vendor].tensor, device->tensor_cores},
-    };
+    Units all = units_of(device);
+    const Unit *units = all.of;
     uint32_t per_mark = 1;
-    for (size_t i = 0; i < COUNT_OF(units); i++)
+    for (size_t i = 0; i < UNIT_KINDS; i++)
         while (units[i].count > per_mark * LONGEST_BAR)
             per_mark *= 2;
     Box box = {.flush_left = true};
     box_title(&box, "Units (■ = %u)", per_mark);
-    for (size_t i = 0; i < COUNT_OF(units); i++)
+    for (size_t i = 0; i < UNIT_KINDS; i++)
         if (units[i].count) {
             box_line(&box, "%-16s %4u  ", units[i].name, units[i].count);
             box_repeat(&box, "■", divide_up(units[i].count, per_mark));
@@ -234,9 +194,8 @@ static void draw_storage(FILE *out, const Device *device)
 
 static void draw_sm(FILE *out, const Device *device)
 {
-    const Terms *terms = &terms_of[device->vendor];
-    fprintf(out, "\nOne %s: up to %u %s%s of %u lanes, in up to %u block%s\n", terms->sm,
-            device->warps_per_sm, terms->warp, plural(device->warps_per_sm), device->lanes,
+    fprintf(out, "\nOne %s: up to %u %s%s of %u lanes, in up to %u block%s\n", sm_word(device),
+            device->warps_per_sm, warp_word(device), plural(device->warps_per_sm), device->lanes,
             device->blocks_per_sm, plural(device->blocks_per_sm));
     draw_schedulers(out, device);
     draw_units(out, device);

@@ -1,5 +1,6 @@
 #include "report/digest.h"
 
+#include "report/excerpts.h"
 #include "report/json_writer.h"
 
 typedef struct Pass {
@@ -27,14 +28,24 @@ static bool run_pass(Pass *pass, const char *folder, const Device *device, Error
     return records_read(folder, take_launch, pass, error);
 }
 
-bool digest_records(Arena *arena, const char *folder, const Device *device, FILE *json, Digest *digest,
-                    Error *error)
+static json_t *pack_sources(Arena *arena, Digest *digest)
+{
+    Excerpts excerpts = {.arena = arena, &digest->listing};
+    VEC_FOR_EACH (kernel, digest->summary.kernels)
+        VEC_FOR_EACH (line, (*kernel)->lines)
+            excerpts_add(&excerpts, (*line)->file, (*line)->line, 0);
+    return pack_excerpts(&excerpts);
+}
+
+bool digest_records(Arena *arena, const char *folder, const Device *device, Findings findings, FILE *json,
+                    Digest *digest, Error *error)
 {
     *digest = (Digest){.listing.arena = arena, .summary.arena = arena};
     Pass pass = {.digest = digest, .json.out = json};
     bool read = run_pass(&pass, folder, device, error);
-    if (json)
-        json_writer_end(&pass.json);
+    if (json && !json_writer_end(&pass.json, pack_findings(arena, findings), pack_sources(arena, digest)) &&
+        read)
+        read = fail_out_of_memory(error);
     arena_free(&pass.scratch);
     summary_rank(&digest->summary);
     return read;

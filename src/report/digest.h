@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "report/findings/outcome.h"
 #include "report/program_time.h"
 #include "report/summary.h"
 
@@ -12,6 +13,7 @@ typedef struct Digest {
     ProgramTime time; /* the caller's to fill */
 } Digest;
 
-/* Also writes the JSON report, unless `json` is NULL. `device` is the one that the run was given. */
-bool digest_records(Arena *arena, const char *folder, const Device *device, FILE *json, Digest *digest,
-                    Error *error);
+/* Also writes the JSON report, with the findings, unless `json` is NULL. `device` is the one that the run was
+ * given. */
+bool digest_records(Arena *arena, const char *folder, const Device *device, Findings findings, FILE *json,
+                    Digest *digest, Error *error);

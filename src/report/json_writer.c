@@ -188,9 +188,21 @@ bool json_writer_add(JsonWriter *writer, Arena *scratch, const LaunchRecord *lau
     return true;
 }
 
-void json_writer_end(JsonWriter *writer)
+static bool put_list(FILE *out, const char *name, json_t *list)
 {
-    fputs("\n], \"findings\": []}\n", writer->out);
+    fprintf(out, ", \"%s\": ", name);
+    bool is_whole = list && (json_dumpf(list, out, 0) == 0 || ferror(out));
+    json_decref(list);
+    return is_whole;
+}
+
+bool json_writer_end(JsonWriter *writer, json_t *findings, json_t *sources)
+{
+    fputs("\n]", writer->out);
+    bool is_whole = put_list(writer->out, "findings", findings);
+    is_whole &= put_list(writer->out, "sources", sources);
+    fputs("}\n", writer->out);
     for (size_t i = 0; i < REMEMBERED_LAUNCHES; i++)
         free(writer->remembered[i].text);
+    return is_whole;
 }

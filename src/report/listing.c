@@ -7,20 +7,18 @@
 #include "base/file.h"
 #include "report/text.h"
 
-typedef VEC(const char *) Lines;
-
-static void split_lines(Arena *arena, char *text, Lines *lines)
+static void split_lines(Arena *arena, char *text, SourceLines *lines)
 {
     text = past_byte_order_mark(text);
-    for (char *line; (line = strsep(&text, "\n"));) {
+    for (char *line; (line = strsep(&text, "\n")) && (text || *line);) {
         line[strcspn(line, "\r")] = '\0';
         VEC_PUSH(arena, *lines, line);
     }
 }
 
-static Lines *read_lines(Arena *arena, const char *path)
+static SourceLines *read_lines(Arena *arena, const char *path)
 {
-    Lines *lines = NEW(arena, Lines);
+    SourceLines *lines = NEW(arena, SourceLines);
     struct stat file;
     size_t size;
     /* A program may have been compiled from a pipe, which we must not wait on. */
@@ -31,16 +29,22 @@ static Lines *read_lines(Arena *arena, const char *path)
     return lines;
 }
 
-static const char *source_line(Listing *listing, const char *path, uint32_t number)
+SourceLines listing_lines(Listing *listing, const char *path)
 {
     size_t length = strlen(path);
-    Lines *lines = name_map_get(&listing->files, path, length);
+    SourceLines *lines = name_map_get(&listing->files, path, length);
     if (!lines) {
         lines = read_lines(listing->arena, path);
         name_map_put(&listing->files, listing->arena, arena_string(listing->arena, path, length), length,
                      lines);
     }
-    return number >= 1 && number <= lines->count ? lines->at[number - 1] : NULL;
+    return *lines;
+}
+
+static const char *source_line(Listing *listing, const char *path, uint32_t number)
+{
+    SourceLines lines = listing_lines(listing, path);
+    return number >= 1 && number <= lines.count ? lines.at[number - 1] : NULL;
 }
 
 const char *listing_text(Listing *listing, Arena *arena, const LineRecord *line)

@@ -10,5 +10,10 @@ typedef struct Listing {
     NameMap files;
 } Listing;
 
+typedef VEC(const char *) SourceLines;
+
+/* As they are in the file, without their ends. None if it is gone. */
+SourceLines listing_lines(Listing *listing, const char *path);
+
 /* Printable, and without its indentation. Empty if the file is gone or has no such line. */
 const char *listing_text(Listing *listing, Arena *arena, const LineRecord *line);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/arena.h"
+#include "base/name_map.h"
 #include "profile/stints.h"
 
 typedef struct ProgramTime {
@@ -15,3 +15,17 @@ typedef struct ProgramTime {
 /* Also writes the trace, in Chrome's JSON format, unless `trace` is NULL. False if the host is out of memory.
  */
 bool read_program_time(Arena *arena, const char *folder, FILE *trace, ProgramTime *time);
+
+const char *stint_category(StintKind kind);
+
+/* "GPU 0, stream 1" */
+typedef struct TrackName {
+    char text[64];
+} TrackName;
+
+TrackName track_name(const Stint *stint);
+
+static inline uint32_t process_number(NameMap *processes, Arena *arena, const Stint *stint)
+{
+    return name_map_number(processes, arena, (const char *)&stint->process, sizeof stint->process);
+}

@@ -43,6 +43,18 @@ const SavedKernel *saved_kernel_named(const SavedReport *report, const char *nam
     return name_map_get(&report->by_name, name, strlen(name));
 }
 
+static const char *quote_key(Arena *arena, const char *file, double line)
+{
+    return arena_format(arena, "%.0f %s", line, file);
+}
+
+const char *saved_line_text(Arena *arena, const SavedReport *report, const SavedLine *line)
+{
+    const char *key = line->file ? quote_key(arena, line->file, line->line) : NULL;
+    const char *text = key ? name_map_get(&report->quotes, key, strlen(key)) : line->text;
+    return text ? text : "";
+}
+
 static bool reject(Reader *reader, const char *field, const char *wanted)
 {
     return fail_with(reader->walk.error, ERROR_BAD_CONFIG,
@@ -153,6 +165,22 @@ static bool visit_launch(void *self, const char *key, size_t index)
     return read;
 }
 
+/* They only adorn a comparison, so what has another shape is passed over. */
+static void read_sources(Reader *reader, const json_t *sources)
+{
+    for (size_t i = 0; i < json_array_size(sources); i++) {
+        const char *file = json_string_value(json_object_get(json_array_get(sources, i), "file"));
+        const json_t *lines = json_object_get(json_array_get(sources, i), "lines");
+        for (size_t j = 0; file && j < json_array_size(lines); j++) {
+            const json_t *line = json_array_get(lines, j);
+            const char *key = quote_key(reader->arena, file, json_number_value(json_array_get(line, 0)));
+            const char *text = keep_string(reader, json_array_get(line, 1));
+            if (text)
+                name_map_put(&reader->report->quotes, reader->arena, key, strlen(key), (void *)text);
+        }
+    }
+}
+
 static bool check_format(Reader *reader)
 {
     if (reader->format > REPORT_FORMAT)
@@ -178,6 +206,8 @@ static bool visit_member(void *self, const char *key, size_t index)
         reader->format = json_number_value(value);
     if (strcmp(key, "device") == 0)
         reader->report->device = keep_string(reader, value);
+    if (strcmp(key, "sources") == 0)
+        read_sources(reader, value);
     json_decref(value);
     return !is_format || check_format(reader);
 }
@@ -208,7 +238,7 @@ static char *read_text(const char *path, Error *error)
 bool saved_report_read(Arena *arena, const char *path, SavedReport *report, Error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    *report = (SavedReport){0};
+    *report = (SavedReport){.path = path};
     char *text = read_text(path, error);
     if (!text)
         return false;

@@ -32,9 +32,11 @@ typedef struct SavedKernel {
 } SavedKernel;
 
 typedef struct SavedReport {
+    const char *path;
     const char *device;         /* NULL if it names none */
     VEC(SavedKernel *) kernels; /* in the order of their first launches */
     NameMap by_name;
+    NameMap quotes; /* the text of source lines */
 } SavedReport;
 
 /* Fields and metrics that we do not know are passed over. Whatever is wrong is ERROR_BAD_CONFIG. */
@@ -42,3 +44,6 @@ bool saved_report_read(Arena *arena, const char *path, SavedReport *report, Erro
 
 /* NULL if the report has no such kernel. */
 const SavedKernel *saved_kernel_named(const SavedReport *report, const char *name);
+
+/* Empty if the report does not quote it. */
+const char *saved_line_text(Arena *arena, const SavedReport *report, const SavedLine *line);

@@ -78,6 +78,21 @@ static void add_advice(Summary *summary, KernelSummary *kernel, const Advice *ad
     folded->launches++;
 }
 
+static void consider_footage(Summary *summary, KernelSummary *kernel, const LaunchRecord *launch, double work)
+{
+    Showing *showing = &kernel->showing;
+    Footage footage;
+    if (!footage_open(launch->footage, &footage))
+        return;
+    int gain = footage_has_watched(&footage) - footage_has_watched(&showing->footage);
+    /* The margin bounds the memory that earlier footage takes. */
+    if (showing->launch && (gain ? gain < 0 : work <= (1 + SLIVER) * showing->work))
+        return;
+    *showing = (Showing){.launch = kernel->launches, launch->facts.grid, work};
+    Bytes bytes = launch->footage;
+    footage_open((Bytes){arena_copy(summary->arena, bytes.at, bytes.size, 1), bytes.size}, &showing->footage);
+}
+
 void summary_add(Summary *summary, Arena *scratch, const LaunchRecord *launch, AdviceList advice)
 {
     KernelSummary *kernel = find_kernel(summary, scratch, launch);
@@ -89,6 +104,7 @@ void summary_add(Summary *summary, Arena *scratch, const LaunchRecord *launch, A
         kernel->most_work = work;
         kernel->facts = launch->facts;
     }
+    consider_footage(summary, kernel, launch, work);
     counts_add(&kernel->total, &launch->total);
     prediction_add(&kernel->prediction, &launch->prediction, 1);
     kernel->work = work_of_launch(kernel->device, &kernel->total);

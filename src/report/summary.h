@@ -1,6 +1,7 @@
 /* A run's launches, folded. Its size depends on the kernels, and not on how often they ran. */
 #pragma once
 
+#include "profile/footage.h"
 #include "report/advice.h"
 #include "report/waste.h"
 
@@ -11,6 +12,14 @@ typedef struct FoldedAdvice {
     double work;         /* of those launches */
     double quoted_waste; /* of the one whose words these are */
 } FoldedAdvice;
+
+/* The filmed launch that did most; but one with the watched warp comes before any without. */
+typedef struct Showing {
+    Footage footage; /* empty if none was filmed */
+    uint64_t launch; /* 1 for the kernel's first */
+    Dim3 grid;
+    double work;
+} Showing;
 
 /* The launches of one kernel on one device with one shape of block. */
 typedef struct KernelSummary {
@@ -26,6 +35,7 @@ typedef struct KernelSummary {
     VEC(LineRecord *) lines;
     NameMap lines_by_place;
     VEC(FoldedAdvice) advice;
+    Showing showing;
 } KernelSummary;
 
 /* Zeroed but for its arena, it is empty. */

@@ -48,7 +48,7 @@ static void print_row(const Page *page, const char *label, const char *text)
     print_wrapped(page->out, text, 2 + LABEL_WIDTH, page->style.width);
 }
 
-static const char *verdict_of(const Page *page, const KernelSummary *kernel)
+const char *verdict_on(const Page *page, const KernelSummary *kernel)
 {
     const Prediction *prediction = &kernel->prediction;
     Usage usage = usage_of(kernel->device, prediction);
@@ -125,7 +125,7 @@ void print_time(const Page *page, const KernelSummary *kernel)
     if (is_sampled(prediction))
         time = FORMAT(page, "%s (sampled: the time and the counts are estimates from %s of the blocks)", time,
                       percent(page, prediction->timed_blocks / prediction->blocks));
-    print_row(page, "Time", FORMAT(page, "%s. %s", time, verdict_of(page, kernel)));
+    print_row(page, "Time", FORMAT(page, "%s. %s", time, verdict_on(page, kernel)));
     double rate =
         1e9 * (prediction->dram_read_bytes + prediction->dram_written_bytes) / prediction->nanoseconds;
     print_row(page, "Memory",

@@ -7,6 +7,9 @@
 /* "12.3 us" */
 const char *duration_text(const Page *page, double nanoseconds);
 
+/* "Bound by bandwidth: DRAM is busy for 91% of the time." */
+const char *verdict_on(const Page *page, const KernelSummary *kernel);
+
 /* The kernel's time and verdict, and the lines at which its warps wait. */
 void print_time(const Page *page, const KernelSummary *kernel);
 

@@ -1,7 +1,7 @@
 /* The dispatcher of blocks: each takes the seat that has been free longest. */
 #include <stdlib.h>
 
-#include "timing/state.h"
+#include "timing/windows.h"
 
 static bool furnish(Trial *trial, Tenant *tenant, ModelBlock *block)
 {
@@ -139,6 +139,8 @@ static void unseat_block(Trial *trial, ModelBlock *block, Ticks now)
                 dispatcher->candidates[kept++] = dispatcher->candidates[i];
         dispatcher->count = kept;
     }
+    if (trial->windows)
+        windows_note_block(trial, block, now);
     if (--sm->blocks == 0)
         trial->active += now - MIN(sm->active_since, now);
     trial->seats[(trial->first_free + trial->free_count++) % trial->seat_count] = (Seat){block->seat, now};

@@ -155,7 +155,7 @@ static bool caches_in_l1(const Trial *trial, const ScheduledInstr *scheduled, co
 {
     enum { PASCAL = 60 };
     const Device *device = trial->device;
-    if (request->traffic == TRAFFIC_LOCAL_LOAD || request->traffic == TRAFFIC_LOCAL_STORE)
+    if (traffic_is_local(request->traffic))
         return true;
     return !request->skips_l1 && (device->coalescing != COALESCING_PARTS || device->capability >= PASCAL ||
                                   scheduled->is_read_only);
@@ -202,7 +202,7 @@ static void on_request(void *self, uint32_t instruction, const Request *request,
 {
     Trial *trial = self;
     const ScheduledInstr *scheduled = &trial->schedule->instrs.at[instruction];
-    bool is_local = request->traffic == TRAFFIC_LOCAL_LOAD || request->traffic == TRAFFIC_LOCAL_STORE;
+    bool is_local = traffic_is_local(request->traffic);
     bool has_visits = request->traffic <= TRAFFIC_LOCAL_STORE;
     Pending *access = add_access(trial, instruction,
                                  has_visits * lane_count(request->lanes) *

@@ -103,6 +103,23 @@ static bool has_enough(const Sampler *sampler)
            variance <= pow(CHANCE_ERROR * sampler->work, 2);
 }
 
+/* A wave with the wanted cluster if that is still missing, and otherwise the last. */
+static void choose_ending(Sampler *sampler)
+{
+    for (uint32_t i = 0; i < sampler->count; i++) {
+        Stretch gap = gap_after(sampler, i);
+        if (sampler->wanted >= gap.start && sampler->wanted < gap.end) {
+            uint64_t length = MIN(sampler->wave, length_of(gap)),
+                     start = MIN(sampler->wanted, gap.end - length);
+            add_sample(sampler, i + 1, (Stretch){start, start + length});
+            return;
+        }
+    }
+    sampler->has_chosen_last = true;
+    add_sample(sampler, sampler->count,
+               (Stretch){sampler->cluster_count - sampler->wave, sampler->cluster_count});
+}
+
 static void choose_probe(Sampler *sampler)
 {
     uint32_t longest = 0, riskiest = 0;
@@ -115,10 +132,8 @@ static void choose_probe(Sampler *sampler)
     }
     uint32_t index = risk > GAP_ERROR ? riskiest : longest;
     Stretch gap = gap_after(sampler, index);
-    if (!length_of(gap) || sampler->count == MOST_SAMPLES - 1 || (risk <= GAP_ERROR && has_enough(sampler))) {
-        sampler->has_chosen_last = true;
-        add_sample(sampler, sampler->count,
-                   (Stretch){sampler->cluster_count - sampler->wave, sampler->cluster_count});
+    if (!length_of(gap) || sampler->count >= MOST_SAMPLES - 2 || (risk <= GAP_ERROR && has_enough(sampler))) {
+        choose_ending(sampler);
         return;
     }
     /* Off the middle by chance, so that no period of the grid's hides from all of them. */

@@ -19,6 +19,7 @@ typedef struct Sample {
 
 typedef struct Sampler {
     uint64_t cluster_count, wave;
+    uint64_t wanted; /* a cluster that must be timed, as the first is */
     bool may_skip, skips, has_chosen_last;
     Stretch current; /* those of the latest sample that have not started */
     uint64_t finished;
@@ -29,6 +30,11 @@ typedef struct Sampler {
 } Sampler;
 
 void sampler_init(Sampler *sampler, uint64_t cluster_count, uint64_t wave, bool may_skip);
+
+static inline void sampler_insist_on(Sampler *sampler, uint64_t cluster)
+{
+    sampler->wanted = cluster;
+}
 
 /* False once all that are to be timed have been given out. Nothing is skipped until the caches have settled.
  */

@@ -1,7 +1,7 @@
 /* An SM's schedulers. Each issues from the warp that it issued from last while that is ready, and otherwise
  * from its oldest that is. The interpreter runs a warp one segment ahead of the model. */
 #include "interp/stepping.h"
-#include "timing/state.h"
+#include "timing/windows.h"
 
 enum { LONGEST_SLEEP_NS = 1000000 };
 
@@ -135,14 +135,6 @@ static void run_live(Trial *trial, ModelWarp *warp, Ticks now)
             wake(trial, &tenant->blocks[rank], now);
 }
 
-static Stall throttle_of(uint32_t gate)
-{
-    return gate == PIPE_LSU      ? STALL_MIO_THROTTLE
-           : gate == GATE_GLOBAL ? STALL_LG_THROTTLE
-           : gate == PIPE_TEX    ? STALL_TEX_THROTTLE
-                                 : STALL_MATH_THROTTLE;
-}
-
 /* Charges the time since the warp's last issue to the line of the operation that it waited to issue. */
 static void account(Trial *trial, const Dispatcher *dispatcher, const Candidate *candidate, Ticks now)
 {
@@ -157,6 +149,8 @@ static void account(Trial *trial, const Dispatcher *dispatcher, const Candidate 
     counts->stalls[candidate->ready & STALL_MASK] += ready - since;
     counts->stalls[throttle_of(candidate->gate)] += open - ready;
     counts->stalls[STALL_NOT_SELECTED] += now - MIN(open, now);
+    if (trial->windows)
+        windows_begin_issue(trial, candidate, (Wait){since, ready, open}, now);
 }
 
 static Ticks use_pipe(Trial *trial, Sm *sm, Dispatcher *dispatcher, const Op *op, Ticks now)
@@ -234,7 +228,10 @@ static void issue(Trial *trial, Sm *sm, Dispatcher *dispatcher, Candidate *candi
         run_live(trial, warp, now);
     account(trial, dispatcher, candidate, now);
     dispatcher->free = now + trial->issue_interval;
-    set_results(trial, warp, op, perform(trial, sm, warp, op, now));
+    Ticks done = perform(trial, sm, warp, op, now);
+    set_results(trial, warp, op, done);
+    if (trial->windows)
+        windows_end_issue(trial, done);
     trial->issuing += dispatcher->free - now;
     dispatcher->next = dispatcher->free;
     dispatcher->last = warp;

@@ -121,6 +121,8 @@ typedef struct Touched {
     uint64_t lowest, highest;
 } Touched;
 
+typedef struct Windows Windows;
+
 struct Trial {
     TrialSetup setup;
     Chip *chip;
@@ -155,7 +157,16 @@ struct Trial {
     uint64_t new_before;
 
     Sampler sampler;
+    Windows *windows; /* NULL unless the launch is filmed */
 };
+
+static inline Stall throttle_of(uint32_t gate)
+{
+    return gate == PIPE_LSU      ? STALL_MIO_THROTTLE
+           : gate == GATE_GLOBAL ? STALL_LG_THROTTLE
+           : gate == PIPE_TEX    ? STALL_TEX_THROTTLE
+                                 : STALL_MATH_THROTTLE;
+}
 
 static inline void trial_fail_for_memory(Trial *trial)
 {

@@ -1,7 +1,7 @@
 /* The life of a launch on the model, and what it adds up to. */
 #include <stdlib.h>
 
-#include "timing/state.h"
+#include "timing/windows.h"
 
 enum { L1_WAYS = 4, RESUME_WORK = 1 << 18, IDLE_START = 1024 * CYCLE };
 
@@ -71,6 +71,19 @@ static bool lay_out(Trial *trial)
     return is_whole;
 }
 
+static bool load_film(Trial *trial)
+{
+    Film *film = trial->ledger->reel.film;
+    const Launch *launch = trial->setup.launch;
+    if (film && film->watched_block != NO_WATCHED_BLOCK) {
+        Dim3 grid = launch->grid, shape = cluster_shape(launch), at = dim3_place(grid, film->watched_block);
+        sampler_insist_on(&trial->sampler,
+                          dim3_index((Dim3){grid.x / shape.x, grid.y / shape.y, grid.z / shape.z},
+                                     (Dim3){at.x / shape.x, at.y / shape.y, at.z / shape.z}));
+    }
+    return !film || (trial->windows = windows_create(film));
+}
+
 static Prediction sums_of_memory(const Memory *memory)
 {
     return (Prediction){
@@ -101,7 +114,7 @@ Trial *trial_create(Chip *chip, const TrialSetup *setup)
                      .end = chip->now,
                      .before = sums_of_memory(&chip->memory),
                      chip->memory.new_lines};
-    if (trial->ledger && lay_out(trial))
+    if (trial->ledger && lay_out(trial) && load_film(trial))
         return trial;
     trial_destroy(trial);
     return NULL;
@@ -119,6 +132,7 @@ uint64_t trial_destroy(Trial *trial)
     }
     free(trial->sms);
     free(trial->seats);
+    free(trial->windows);
     free(trial);
     return instructions;
 }
@@ -162,6 +176,8 @@ static void conclude(Trial *trial)
     for (Counts *line = tally->lines; line != tally->lines + tally->map->lines.count; line++)
         for (Stall stall = 0; stall < STALL_COUNT; stall++)
             line->stalls[stall] = (line->stalls[stall] + CYCLE / 2) / CYCLE;
+    if (trial->windows)
+        windows_close(trial, factor);
     capture_settle(trial);
     trial->chip->now = MAX(trial->chip->now, (trial->end & ~(Ticks)STALL_MASK) + IDLE_START);
 }

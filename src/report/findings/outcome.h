@@ -1,6 +1,7 @@
 /* What a check comes to, once the journals of its processes are merged and sifted. */
 #pragma once
 
+#include <jansson.h>
 #include <regex.h>
 #include <stdio.h>
 
@@ -27,6 +28,10 @@ void print_outcome(Arena *arena, FILE *out, Style style, const CheckOutcome *out
 /* These fail only for want of memory. The caller checks the stream for errors. */
 bool write_outcome_json(Arena *arena, FILE *out, const CheckOutcome *outcome, const char *device);
 bool write_outcome_sarif(Arena *arena, FILE *out, const CheckOutcome *outcome);
+
+/* As in the JSON report. NULL for want of memory. */
+json_t *pack_finding(Arena *arena, const Finding *finding);
+json_t *pack_findings(Arena *arena, Findings findings);
 
 /* The title, and all that is said after it. */
 const char *finding_message(Arena *arena, const Finding *finding);

@@ -29,7 +29,7 @@ static json_t *pack_witness(Arena *arena, const Witness *witness)
     return with_place(object, arena, users_place(witness->stack));
 }
 
-static json_t *pack_finding(Arena *arena, const Finding *finding)
+json_t *pack_finding(Arena *arena, const Finding *finding)
 {
     json_t *witnesses = json_array();
     VEC_FOR_EACH (witness, finding->witnesses)
@@ -46,7 +46,7 @@ static json_t *pack_finding(Arena *arena, const Finding *finding)
     return with_member(object, "also", pack_stack(arena, finding->also));
 }
 
-static json_t *pack_findings(Arena *arena, Findings findings)
+json_t *pack_findings(Arena *arena, Findings findings)
 {
     json_t *array = json_array();
     VEC_FOR_EACH (finding, findings)

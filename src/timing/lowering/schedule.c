@@ -45,6 +45,17 @@ static uint32_t slot_of(Builder *builder, uint32_t reg, uint32_t first_temporary
     return builder->slots[reg] - 1;
 }
 
+static void add_slots(Builder *builder, Registers registers, uint32_t first_temporary_slot)
+{
+    Schedule *schedule = builder->schedule;
+    const Function *function = builder->function;
+    VEC_FOR_EACH (reg, registers) {
+        VEC_PUSH(&schedule->arena, schedule->slots, slot_of(builder, *reg, first_temporary_slot));
+        VEC_PUSH(&schedule->arena, schedule->names,
+                 *reg < function->registers.count ? function->registers.at[*reg].name : NULL);
+    }
+}
+
 static void emit(Builder *builder, const Draft *draft)
 {
     Schedule *schedule = builder->schedule;
@@ -57,10 +68,8 @@ static void emit(Builder *builder, const Draft *draft)
         op.first_slot = schedule->slots.count;
         op.sources = (uint8_t)node->sources.count;
         op.results = (uint8_t)node->results.count;
-        VEC_FOR_EACH (source, node->sources)
-            VEC_PUSH(&schedule->arena, schedule->slots, slot_of(builder, *source, first_temporary_slot));
-        VEC_FOR_EACH (result, node->results)
-            VEC_PUSH(&schedule->arena, schedule->slots, slot_of(builder, *result, first_temporary_slot));
+        add_slots(builder, node->sources, first_temporary_slot);
+        add_slots(builder, node->results, first_temporary_slot);
         VEC_PUSH(&schedule->arena, schedule->ops, op);
     }
     schedule->slot_count = MAX(schedule->slot_count, builder->next_slot);

@@ -67,6 +67,8 @@ typedef struct Schedule {
     VEC(Segment) segments;
     VEC(Op) ops;
     VEC(uint32_t) slots; /* places in a warp's scoreboard */
+    VEC(const char *)
+    names; /* of their registers, which the Program owns; NULL for those of lowering's own */
     uint32_t slot_count, most_accesses, spilled_words;
     bool polls, reads_clock;
 } Schedule;
