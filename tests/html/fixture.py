@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from tests.profile.fixture import BUILD_TREE, PATIENCE_SECONDS, Launch
 
 SCENES = ROOT / "tests/html/programs/scenes.cu"
 VIEWS = ("overview", "source", "zoom", "warp", "scheduler", "memory", "occupancy")
+HANG_SECONDS = 60
 LAPTOP, PHONE = (1366, 768), (390, 844)
 
 
@@ -138,7 +139,10 @@ class PageTest(unittest.TestCase):
         """A change of view comes through the address, and so a moment after the click."""
         script = """return document.querySelector('main').dataset.shows
             === `${arguments[0]} ${document.getElementById('kernel').selectedIndex}`"""
-        WebDriverWait(self.page, PATIENCE_SECONDS, 0.01).until(lambda page: page.execute_script(script, view))
+        self.wait_until(lambda: self.page.execute_script(script, view))
+
+    def wait_until(self, condition: Callable[[], bool]) -> None:
+        WebDriverWait(self.page, HANG_SECONDS, 0.01).until(lambda _: condition())
 
     def one(self, selector: str) -> WebElement:
         return self.page.find_element(By.CSS_SELECTOR, selector)

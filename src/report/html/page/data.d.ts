@@ -306,7 +306,6 @@ interface ComparisonReport {
 declare class Chart {
     constructor(canvas: HTMLElement, settings: object);
     static instances: Record<string, Chart>;
-    data: { datasets: { data: object[] }[] };
     update(): void;
     destroy(): void;
 }

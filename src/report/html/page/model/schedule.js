@@ -43,7 +43,7 @@ export function scheduleOf(recorded, issueCycles) {
         const all = [
             { state: "stalled", from: ready - stalled, to: ready, issue, reason, awaited },
             { state: "stalled", from: ready, to: open, issue, reason: throttle, awaited: "" },
-            { state: "eligible", from: open, to: at, issue, reason: 0, awaited: "" },
+            { state: "eligible", from: open, to: at, issue, reason: throttle, awaited: "" },
             { state: "issuing", from: at, to: at + issueCycles, issue, reason: 0, awaited: "" },
         ];
         spells[warp].push(...all.filter((spell) => spell.to > spell.from));
@@ -56,10 +56,14 @@ export function scheduleOf(recorded, issueCycles) {
 }
 
 /**
- * Undefined before the warp starts and after it ends.
- * @param {Spell[]} spells
+ * For each warp; undefined before it starts and after it ends. The model does not say in which cycles of a wait
+ * for its turn the warp's pipe was busy too, but it must have been whenever the scheduler chose nobody.
+ * @param {Spell[][]} spells
  * @param {number} cycle
+ * @returns {(Spell | undefined)[]}
  */
-export function spellAt(spells, cycle) {
-    return spells.find((spell) => spell.from <= cycle && cycle < spell.to);
+export function spellsAt(spells, cycle) {
+    const current = spells.map((own) => own.find((spell) => spell.from <= cycle && cycle < spell.to));
+    const isIdle = !current.some((spell) => spell?.state === "issuing");
+    return current.map((spell) => isIdle && spell?.state === "eligible" ? { ...spell, state: "stalled" } : spell);
 }

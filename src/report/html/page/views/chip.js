@@ -51,7 +51,7 @@ export function chipDiagram(device, onChoice) {
 /** @param {Device} device */
 export function smDiagram({ sm }) {
     return h("div.die",
-        h("div.parts", tabulate(sm.schedulers, (index) => h("div.part", `Scheduler ${index}`))),
+        h("div.controllers", tabulate(sm.schedulers, (index) => h("div.part", `Scheduler ${index}`))),
         h("div.parts", sm.units.map(([name, count]) => h("div.part", h("b", count), ` ${name}`))),
         h("div.parts", h("div.part", `Registers, ${chipSize(4 * sm.registers)}`),
             h("div.part", `Shared, ${chipSize(sm.sharedBytes)}`), sm.l1 && h("div.part", `L1, ${sm.l1}`)));

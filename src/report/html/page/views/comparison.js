@@ -76,7 +76,8 @@ function headlineTiles(changes) {
 
 /** @param {Change[]} changes */
 function changesTable(changes) {
-    const shown = changes.filter(({ metric, old, now }) => metric.isShown && old !== now);
+    const shown = changes.filter(({ metric, old, now }) => metric.isShown && old !== now)
+        .sort((a, b) => b.verdict.localeCompare(a.verdict));
     return shown.length
         ? table("Changes", ["Metric", "Old", "New", "Change", ""], shown.map((change) =>
             h("tr", { "data-metric": change.metric.name },
@@ -124,7 +125,7 @@ function pairPanels(report, before, after) {
         h("section.card", headlineTiles(changes), h("p.faint",
             `Over all launches: ${grouped(before.launches)} old, and ${grouped(after.launches)} new.`)),
         card("lines", "Line by line", segmented("heat", "Heat", figures.map(([name]) => name), first, draw), listings),
-        card("changes", "All that changed", changesTable(changes)),
+        card("changes", ["All that changed", h("span.faint", ", the worse first")], changesTable(changes)),
     ];
 }
 

@@ -21,10 +21,11 @@ function curveCard({ kernel, device }, axis, title, text) {
     const values = [...new Set([own, ...tabulate(Math.floor(most / step) + 1, (index) => index * step)])]
         .filter((value) => value >= points[0][0]).sort((a, b) => a - b);
     const stepSize = 2 ** Math.ceil(Math.log2(most / unit / 5));
+    const tried = [dot(own)];
     const accent = themeColour("accent");
     const ink = themeColour("ink");
-    const { element, chart } = scatterChart(`Occupancy over ${title.toLowerCase()}`, [
-        { data: [dot(own)], radius: 8, borderWidth: 2, borderColor: ink, backgroundColor: "transparent" },
+    const { element, update } = scatterChart(`Occupancy over ${title.toLowerCase()}`, [
+        { data: tried, radius: 8, borderWidth: 2, borderColor: ink, backgroundColor: "transparent" },
         { data: [dot(own)], radius: 7, pointStyle: "rectRot", backgroundColor: ink },
         { data: values.map(dot), showLine: true, stepped: axis !== "threads", radius: 0,
             borderColor: accent, borderWidth: 2, fill: "origin", backgroundColor: `${accent}22` },
@@ -39,8 +40,8 @@ function curveCard({ kernel, device }, axis, title, text) {
     function show(index) {
         const value = values[index];
         const [, blocks, warps, limiters] = pointAt(value);
-        chart.data.datasets[0].data = [dot(value)];
-        if (element.isConnected) chart.update();
+        tried[0] = dot(value);
+        update();
         control.setAttribute("aria-valuetext", text(value));
         fill(readout,
             h("strong", `${text(value)}${value === own ? ", as now" : ""}: ${percent(warps / device.sm.warps)}.`),

@@ -1,6 +1,6 @@
 // One scheduler, cycle by cycle: its warps, its pipes, and the requests in flight.
 import { mnemonic } from "../model/rows.js";
-import { scheduleOf, spellAt } from "../model/schedule.js";
+import { scheduleOf, spellsAt } from "../model/schedule.js";
 import { picker, segmented, transport } from "../widgets/controls.js";
 import { fill, h, spanning, tabulate } from "../widgets/dom.js";
 import { counted, grouped, percent, placeIn, placeText } from "../widgets/format.js";
@@ -57,6 +57,10 @@ function cycleStory(session, spells) {
     const loading = spells.filter((spell) => spell && waitsForLoad(session, spell)).length;
     const waiters = `${counted(loading, word)} ${loading === 1 ? "waits for a load" : "wait for loads"}`;
     const resident = spells.filter(Boolean).length;
+    const queued = spells.find((spell) => spell && session.report.stalls[spell.reason][0].endsWith("_throttle"));
+    if (!issuer && queued)
+        return notice("info", "Nothing issues in this cycle.", `${session.names[queued.issue.warp]} has its operands, `
+            + `but waits for ${session.report.stalls[queued.reason][1]}: throughput is the limit, and not latency.`);
     if (!issuer)
         return notice("warn", "Nothing issues in this cycle.", !resident ? `No ${word} is resident.`
             : loading ? `${waiters}, and no other is ready: the latency shows.`
@@ -101,8 +105,7 @@ function ganttSheet(session, from, to) {
         const element = h("div.gantt-row", { "data-warp": session.recorded.warps[warp].join(":") },
             h("span", names[warp]), h("div.strip", seen.map((spell) =>
                 h(`i.${spellStyle(session, spell)}`, spanning(spell.from, spell.to, from, to)))), status);
-        const show = (/** @type {number} */ cycle) => fill(status, spellText(session, spellAt(own, cycle)));
-        return seen.length ? [{ element, show }] : [];
+        return seen.length ? [{ element, status, warp }] : [];
     });
     const pipeRows = Object.entries(PIPE_NAMES).flatMap(([pipe, name]) => {
         const own = issues.filter((issue) => issue.pipe === pipe);
@@ -126,10 +129,11 @@ function ganttSheet(session, from, to) {
         from, to, overlay,
         element: h("div.gantt", h("div.gantt-row", h("span.faint", "Cycle"), axis), warpRows.map((row) => row.element),
             h("h3", "Pipes"), pipeRows.map((row) => row.element), overlay),
-        /** @param {number} cycle */
-        show(cycle) {
+        /** @type {(cycle: number, current: (Spell | undefined)[]) => void} */
+        show(cycle, current) {
             cursor.setAttribute("style", spanning(cycle, cycle + 1, from, to).style);
-            for (const row of [...warpRows, ...pipeRows]) row.show(cycle);
+            for (const { status, warp } of warpRows) fill(status, spellText(session, current[warp]));
+            for (const row of pipeRows) row.show(cycle);
         },
     };
 }
@@ -156,8 +160,8 @@ function sessionPanels(session) {
                 player.go(from + Math.floor(event.offsetX / overlay.clientWidth * span)));
             fill(holder, element);
         }
-        sheet.show(now = cycle);
-        const current = spells.map((own) => spellAt(own, cycle));
+        const current = spellsAt(spells, cycle);
+        sheet.show(now = cycle, current);
         const count = (/** @type {string} */ state) => current.filter((spell) => spell?.state === state).length;
         const past = issues.filter(({ at }) => at <= cycle).map(({ at }) => at);
         const used = new Set(past).size * device.issueCycles / (cycle + 1 - start);
@@ -178,7 +182,7 @@ function sessionPanels(session) {
     player.go(start);
     return [
         h("section.card", player.element, h("div.columns.bare", story, figures),
-            h("div.toolbar", legend([["issuing", "Issuing"], ["eligible", "Eligible, but not chosen"],
+            h("div.toolbar", legend([["issuing", "Issuing"], ["eligible", "Ready, and waits for its turn"],
                 ["loading", "Stalled for a load"], ["stalled", "Stalled for something else"]]),
             segmented("span", "Cycles shown", ["64", "256", "All"], 1, (index) => {
                 span = spans[index];

@@ -37,14 +37,16 @@ function laneState({ threads }, step, lane) {
  */
 function pathsText({ steps, rows, trace, device }, split) {
     const paths = pathsOf(split, steps, rows);
-    const [first, second] = paths.map(({ lanes, instructions, jumps }) =>
-        `${counted(lanes, "lane")} take${lanes === 1 ? "s" : ""} ${counted(instructions, "instruction")}`
-        + (jumps ? ` (and ${counted(jumps, "jump")})` : ""));
+    const [first, second] = paths.map(({ lanes, instructions, jumps }) => {
+        const subject = `${counted(lanes, "lane")} ${instructions ? "take" : "skip"}${lanes === 1 ? "s" : ""}`;
+        return !instructions ? `${subject} ahead`
+            : `${subject} ${counted(instructions, "instruction")}${jumps ? ` (and ${counted(jumps, "jump")})` : ""}`;
+    });
     const isCut = split.end === steps.length && steps.length < trace.executed;
     return `${first}, while ${second}${isCut ? ", before the recording ends" : ""}. ` + (
         paths.every((path) => path.instructions)
             ? `The ${device.warpWord} issues both paths, one after the other.`
-            : "Those that skip gain nothing: they wait for the others.");
+            : "Skipping gains nothing, since it means waiting for the others.");
 }
 
 /**
@@ -59,7 +61,7 @@ function narration(replay, index) {
     if (step.closes) return notice("good", `Reconverged: ${here} are together again.`, pathsText(replay, step.closes));
     if (masked)
         return notice("warn", `Diverged: ${grouped(masked)} masked, ${laneCount(step.lanes)} running.`,
-            step.split && pathsText(replay, step.split));
+            step.split && `From step ${grouped(step.split.at + 1)}, ${pathsText(replay, step.split)}`);
     return notice("info", `In step: one instruction, ${here}.`, replay.rows[step.row].kind === "barrier"
         && `At this barrier the ${replay.device.warpWord} waits for the others of its block.`);
 }

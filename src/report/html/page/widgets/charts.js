@@ -30,5 +30,9 @@ export function scatterChart(description, datasets, scales, plugins) {
     const canvas = h("canvas", { role: "img", "aria-label": description });
     const element = h("div.chart", canvas);
     const options = { animation: false, maintainAspectRatio: false, scales, plugins };
-    return { element, chart: new Chart(canvas, { type: "scatter", data: { datasets }, options }) };
+    /** @type {Chart | undefined} */
+    let chart;
+    /* By then the view is in the document, and has its size. */
+    queueMicrotask(() => chart = new Chart(canvas, { type: "scatter", data: { datasets }, options }));
+    return { element, update: () => chart?.update() };
 }
