@@ -8,6 +8,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 
+include(cmake/Embed.cmake)
 include(cmake/Floors.cmake)
 include(cmake/Toolkit.cmake)
 

@@ -1,0 +1,15 @@
+# embed_files(OUTPUT pattern...) writes a row of C for each text file of the repository that matches:
+# {"stem", "path", "content"},
+function(embed_files output)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
+    file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+    set(rows "")
+    foreach(path ${paths})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
+        cmake_path(GET path STEM stem)
+        file(READ ${PROJECT_SOURCE_DIR}/${path} digits HEX)
+        string(REGEX REPLACE "(..)" "\\\\x\\1" text "${digits}")
+        string(APPEND rows "{\"${stem}\", \"${path}\", \"${text}\"},\n")
+    endforeach()
+    file(GENERATE OUTPUT ${output} CONTENT "${rows}")
+endfunction()
