@@ -1,10 +1,14 @@
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c learn/*.c)
 add_executable(softwarp ${sources})
 target_link_libraries(softwarp PRIVATE sw_host sw_report PkgConfig::LIBELF)
 add_dependencies(softwarp cudart softwarp-jit)
 install(TARGETS softwarp DESTINATION bin)
+
+# The course is compiled in, so that the marking has a copy that no student has edited.
+embed_files(lessons.inc lessons/*.md lessons/*.cuh lessons/*/*.md lessons/*/*.cu lessons/*/*.cuh)
+target_include_directories(softwarp PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # These go into every process under the command, so they depend on nothing but the C library.
 function(add_preloaded_library target)

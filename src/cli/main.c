@@ -6,6 +6,7 @@
 #include "cli/check.h"
 #include "cli/compare.h"
 #include "cli/devices.h"
+#include "cli/learn.h"
 #include "cli/messages.h"
 #include "cli/occupancy.h"
 #include "cli/profile.h"
@@ -26,6 +27,7 @@ static const Subcommand subcommands[] = {
     {"compare", "show what changed between two reports, and fail if it is for the worse", compare_main},
     {"occupancy", "tell how many warps a multiprocessor holds, and what limits them", occupancy_main},
     {"devices", "list the GPUs that Softwarp can be, or draw one", devices_main},
+    {"learn", "copy a course of ten lessons here, and mark its exercises", learn_main},
 };
 
 typedef struct Choice {

@@ -1,0 +1,6 @@
+/* softwarp learn */
+#pragma once
+
+#include "base/arena.h"
+
+int learn_main(Arena *arena, int argc, char **argv);
