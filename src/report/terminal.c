@@ -152,7 +152,7 @@ static void print_kernel(const Page *page, const KernelSummary *kernel, const De
 static const char *name_in_overview(const Page *page, const Summary *summary, const KernelSummary *kernel,
                                     unsigned room)
 {
-    const char *block = "", *name = kernel->name, *parameters = strrchr(name, '(');
+    const char *block = "", *name = kernel_stem(kernel->name), *parameters = strrchr(name, '(');
     VEC_FOR_EACH (other, summary->kernels)
         if (!*block && *other != kernel && strcmp((*other)->name, name) == 0)
             block = FORMAT(page, " [%s]", shape(page, kernel->facts.block));

@@ -58,6 +58,12 @@ class Hiding(unittest.TestCase):
         waiting = launch.line("at += threads")["smsp__warps_issue_stalled_long_scoreboard.sum"]
         self.assertGreater(waiting / 108 / launch.metrics["sm__cycles_active.avg"], 0.9)
 
+    def test_a_grid_with_too_few_warps_is_told_so(self) -> None:
+        (advice,) = self.timed["chase<2>"].fields["advice"]
+        self.assertEqual(advice["kind"], "small-grid")
+        self.assertIn("at most 2 warps", advice["text"])
+        self.assertEqual(self.timed["chase<64>"].fields["advice"], [])
+
     def test_more_warps_hide_it_up_to_a_plateau(self) -> None:
         self.assertGreater(self.rate(2) / self.rate(1), 1.8)
         self.assertGreater(self.rate(4) / self.rate(2), 1.8)

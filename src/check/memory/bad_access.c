@@ -152,6 +152,7 @@ void report_overrun(const Request *request, Region *region, LaneMask lanes)
         return;
     }
     region->element_bytes = request->spot->element_bytes;
+    region->is_overshot |= request->spot->is_store;
     uint64_t threads = dim3_volume(inspection->sketch.grid) * dim3_volume(inspection->sketch.block);
     if (thread_number(request, WARP_SIZE - 1 - (unsigned)__builtin_clz(lanes)) == threads - 1)
         request->spot->last_unguarded_launch = inspection->sketch.serial;

@@ -56,6 +56,7 @@ typedef struct Region {
     LaunchSketch given, writer; /* the latest launches that had it as an argument, and that stored to it */
     uint32_t argument;          /* from 1 */
     Spot *store;
+    bool is_overshot;    /* a store that was meant for it has gone outside */
     uint64_t stored_end; /* in bytes, by `writer` */
 
     TAILQ_ENTRY(Region) link;

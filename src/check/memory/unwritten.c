@@ -55,6 +55,8 @@ static const char *explain(Checker *checker, const Region *region, Gaps gaps)
                    "%s wrote only part of it. Check that kernel's index, its guard and the size of its grid, "
                    "or set the rest with cudaMemset.",
                    writer->kernel);
+    if (region->is_overshot)
+        return "The stores that were meant for it went out of bounds. Mend those first.";
     if (gaps.bytes < gaps.searched)
         return "Only part of it was set. Sizes in cudaMemcpy and cudaMemset count bytes: N * "
                "sizeof(element).";

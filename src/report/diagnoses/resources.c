@@ -1,5 +1,6 @@
 /* A launch that suits the chip badly. */
 #include "base/bits.h"
+#include "report/bottleneck.h"
 #include "report/diagnoses/diagnosis.h"
 #include "report/metrics.h"
 #include "report/occupancy_text.h"
@@ -10,6 +11,7 @@ enum { AMPLE_OCCUPANCY = 50, LOW_OCCUPANCY = 34, VERY_LOW_OCCUPANCY = 12 };
 enum {
     SLOW_FP64_RATIO = 16,
     SLOTS_PER_DRAM_SECTOR = 12, /* on the chips whose FP64 is slow, which have slow memory too */
+    THIN_GRID = 4,              /* times fewer blocks than the chip holds */
     HEAVY_SPILL_BYTES = 256,
     MOST_PRODUCTS_PER_LOAD = 64,
 };
@@ -39,12 +41,38 @@ static void partial_warp(Exam *exam)
                 FORMAT(exam, "Make the block a multiple of %u threads, such as %s.", lanes, sizes));
 }
 
+/* Every SM has a block, but too few warps to hide anything. Only the model can tell whether that matters. */
+static void thin_grid(Exam *exam, uint64_t blocks)
+{
+    const Device *device = exam->device;
+    const LaunchRecord *launch = exam->launch;
+    uint64_t room = (uint64_t)device->sm_count * exam->occupancy.blocks;
+    if (launch->prediction.cycles == 0 || blocks * THIN_GRID > room ||
+        bound_of(device, &launch->prediction) != BOUND_LATENCY ||
+        main_stall(&launch->total) != STALL_LONG_SCOREBOARD)
+        return;
+    uint64_t warps = (blocks + device->sm_count - 1) / device->sm_count * exam->occupancy.warps_per_block;
+    note_launch(
+        exam, ADVICE_SMALL_GRID, exam->useful_work * (double)(room - blocks) / (double)blocks,
+        FORMAT(exam,
+               "A grid of %s gives an SM at most %s, where it could hold %u, so it idles while they wait for "
+               "loads.",
+               counted(exam->arena, blocks, "block"), counted(exam->arena, warps, warp_word(device)),
+               exam->occupancy.warps),
+        FORMAT(exam,
+               "Share the work among more threads; %s blocks of this size would fill the chip. Or let each "
+               "thread start several loads before it uses the first.",
+               grouped(exam->arena, room)));
+}
+
 static void small_grid(Exam *exam)
 {
     uint64_t blocks = dim3_volume(exam->launch->facts.grid);
     uint32_t sms = exam->device->sm_count;
-    if (blocks >= sms)
+    if (blocks >= sms) {
+        thin_grid(exam, blocks);
         return;
+    }
     note_launch(
         exam, ADVICE_SMALL_GRID, exam->useful_work * (double)(sms - blocks) / (double)blocks,
         FORMAT(exam, "A block runs on one SM, so a grid of %s leaves %u of the %u SMs idle.",

@@ -117,10 +117,13 @@ static bool tile_padding(Exam *exam, const AccessRecord *access, const Pattern *
     note_access(
         exam, access, ADVICE_TILE_PADDING,
         evidence(exam, access, FORMAT(exam, "%s, one in each row,", lanes_apart(exam, access, pattern))),
-        FORMAT(exam, "Pad each row of %s from %u to %u elements of %s. It then takes %s.",
+        FORMAT(exam, "Pad each row of %s from %u to %u elements of %s. It then takes %s.%s",
                array_name(exam, access), (unsigned)row, (unsigned)(row + padding.elements),
                counted(exam->arena, access->element_bytes, "byte"),
-               counted(exam->arena, padding.passes, "pass")));
+               counted(exam->arena, padding.passes, "pass"),
+               strstr(access_text(exam, access), "][")
+                   ? ""
+                   : " If it has no rows, make the distance an odd number of words."));
     return true;
 }
 

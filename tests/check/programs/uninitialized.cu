@@ -297,6 +297,21 @@ void run()
 }
 }
 
+CASE(stores_that_all_go_astray)
+{
+__global__ void kernel(int *out)
+{
+    out[threadIdx.x + WRONG_OR(100, 0)] = 1; // finding out-of-bounds: element 100
+}
+
+void run()
+{
+    int *out = garbage<int>(32), host[32];
+    kernel<<<1, 32>>>(out);
+    cudaMemcpy(host, out, sizeof host, cudaMemcpyDefault); // finding uninitialized: went out of bounds
+}
+}
+
 CASE(bit_fields_that_are_set_one_by_one)
 {
 struct Flags {

@@ -26,8 +26,10 @@ function costStory({ device }, access, { units, ideal, transactions, bytes }) {
             : `${counted(units, "pass")}, where ${ideal} would do.`, access.space === "shared"
             ? "A bank gives one word in a pass. Lanes that want different words of one bank take turns."
             : "The constant cache gives one address in a pass, to all the lanes that want it.");
-    const moved = device.movesSectors ? counted(units, "sector") : counted(transactions, "transaction");
-    const best = device.movesSectors ? ideal : counted(32 * ideal, "byte");
+    const moved = device.movesSectors
+        ? counted(units, "sector")
+        : `${counted(transactions, "transaction")} for ${counted(32 * units, "byte")}`;
+    const best = grouped(device.movesSectors ? ideal : 32 * ideal);
     return notice(tone, units === ideal ? `${moved}: as few as can be.` : `${moved}, where ${best} would do.`,
         `The lanes want ${counted(bytes, "byte")}, and ${grouped(32 * units)} are moved.`,
         access.space === "local" && " Each lane's words lie interleaved with the others'; the first are drawn.");

@@ -123,15 +123,18 @@ function causeCards({ report, kernel, device }, times) {
 
 /** @param {Context} context */
 function kernelsCard({ report, kernel: chosen, linkTo }) {
+    const MOST = 50;
     const headings = ["Kernel", "Launches", ...chosen.times ? ["Time", "Bound by"] : ["Instructions"],
         ...chosen.figures.map((figure) => figure.label)];
-    return card("kernels", "All kernels", table("All kernels", headings, report.kernels.map((kernel, index) =>
+    const listed = report.kernels.slice(0, MOST);
+    return card("kernels", "All kernels", table("All kernels", headings, listed.map((kernel, index) =>
         h("tr", { "aria-current": kernel === chosen && "true" },
             h("td", h("a", { href: linkTo("overview", { kernel: index }), title: kernel.name },
                 kernelLabel(report, kernel))),
             [grouped(kernel.launches),
                 ...kernel.times ? [duration(kernel.times.ns), kernel.times.bound] : [grouped(kernel.executed)],
-                ...kernel.figures.map((figure) => percent(figure.share))].map((text) => h("td", text))))));
+                ...kernel.figures.map((figure) => percent(figure.share))].map((text) => h("td", text))))),
+    report.kernels.length > MOST && h("p.faint", "The less costly ones are in the list at the top of the page."));
 }
 
 /**

@@ -46,7 +46,7 @@ function pathsText({ steps, rows, trace, device }, split) {
     return `${first}, while ${second}${isCut ? ", before the recording ends" : ""}. ` + (
         paths.every((path) => path.instructions)
             ? `The ${device.warpWord} issues both paths, one after the other.`
-            : "Skipping gains nothing, since it means waiting for the others.");
+            : "Those that skip only wait.");
 }
 
 /**
@@ -95,6 +95,20 @@ function tapeAround(replay, current, go) {
 }
 
 /**
+ * The compiler moves arithmetic down from earlier lines, so the first row of a block may mislead.
+ * @param {import("../model/rows.js").Row[]} rows
+ * @param {number} first
+ * @param {Place} current
+ */
+function resumingRow(rows, first, { file, line }) {
+    for (let row = first; rows[row]; row++) {
+        if (rows[row].file === file && rows[row].line >= (line ?? 0)) return rows[row];
+        if (rows[row].kind === "branch" || rows[row].kind === "exit") break;
+    }
+    return rows[first];
+}
+
+/**
  * The current line, and where the masked lanes will go on.
  * @param {Replay} replay
  * @param {number} index
@@ -108,8 +122,9 @@ function sourceAround({ kernel, steps, rows, threads }, index) {
     let masked = (1n << BigInt(threads)) - 1n & ~step.lanes & ~step.exited;
     for (let later = index + 1; masked && later < steps.length; later++) {
         const woken = steps[later].lanes & masked;
-        const { file, line } = rows[steps[later].row];
-        if (woken && file === row.file) waiting.set(line, (waiting.get(line) ?? 0) + laneCount(woken));
+        if (!woken) continue;
+        const { file, line } = resumingRow(rows, steps[later].row, row);
+        if (file === row.file) waiting.set(line, (waiting.get(line) ?? 0) + laneCount(woken));
         masked ^= woken;
     }
     return [
