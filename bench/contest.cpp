@@ -44,3 +44,18 @@ std::vector<unsigned char> random_bytes(size_t count)
     std::generate(values.begin(), values.end(), std::ref(generator()));
     return values;
 }
+
+std::vector<unsigned> random_words(size_t count)
+{
+    std::vector<unsigned> values(count);
+    std::generate(values.begin(), values.end(), std::ref(generator()));
+    return values;
+}
+
+std::vector<int> random_ints(size_t count, int low, int high)
+{
+    std::vector<int> values(count);
+    std::uniform_int_distribution<int> distribution(low, high);
+    std::generate(values.begin(), values.end(), [&] { return distribution(generator()); });
+    return values;
+}

@@ -42,6 +42,8 @@ Array<void> mirror(const void *contents, size_t bytes);
 // Uniform and seeded: the same in every run.
 std::vector<float> random_floats(size_t count, float low, float high);
 std::vector<unsigned char> random_bytes(size_t count);
+std::vector<unsigned> random_words(size_t count);
+std::vector<int> random_ints(size_t count, int low, int high); // both included
 
 struct Contest {
     std::function<void()> cuda; // launches; the harness waits
