@@ -3,16 +3,11 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/variables.h"
 #include "device/address_space.h"
+#include "jit/perf_map.h"
 #include "profile/record.h"
-
-/* A variable whose value is one of a few words. The first is the default. */
-typedef struct Choice {
-    const char *variable, *rule;
-    const char *words[4];
-} Choice;
 
 static const Choice engine_choice = {
     "SOFTWARP_ENGINE",
@@ -21,6 +16,7 @@ static const Choice engine_choice = {
 static const Choice form_choice = {
     "SOFTWARP_JIT_FORM", "SOFTWARP_JIT_FORM must be fast or general", {"fast", "general"}};
 static const Choice stats_choice = {"SOFTWARP_STATS", "SOFTWARP_STATS must be 0 or 1", {"0", "1"}};
+static const Choice perf_choice = {PERF_MAP_VARIABLE, PERF_MAP_VARIABLE " must be 0 or 1", {"0", "1"}};
 static const Choice counters_choice = {
     "SOFTWARP_COUNTERS_ONLY", "SOFTWARP_COUNTERS_ONLY must be 0 or 1", {"0", "1"}};
 static const Choice unsampled_choice = {
@@ -28,21 +24,6 @@ static const Choice unsampled_choice = {
 static const Choice film_choice = {FILM_VARIABLE, FILM_VARIABLE " must be 0 or 1", {"0", "1"}};
 static const Choice check_choice = {CHECK_VARIABLE, CHECK_VARIABLE " must be 0 or 1", {"0", "1"}};
 static const Choice leaks_choice = {"SOFTWARP_LEAKS", "SOFTWARP_LEAKS must be 0 or 1", {"0", "1"}};
-
-static const char *variable_or(const char *name, const char *otherwise)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : otherwise;
-}
-
-static bool read_choice(const Choice *choice, unsigned *index, Error *error)
-{
-    const char *value = variable_or(choice->variable, choice->words[0]);
-    for (*index = 0; choice->words[*index]; ++*index)
-        if (strcasecmp(value, choice->words[*index]) == 0)
-            return true;
-    return fail_with(error, ERROR_BAD_CONFIG, "%s, not '%s'", choice->rule, value);
-}
 
 static unsigned usable_processors(void)
 {
@@ -130,14 +111,15 @@ static bool read_checking(Settings *settings, Error *error)
 
 bool settings_read(Settings *settings, Error *error)
 {
-    unsigned engine, form, stats;
+    unsigned engine, form, stats, unused;
     settings->threads = usable_processors();
     settings->device_count = 1;
     if (!device_find(variable_or("SOFTWARP_DEVICE", DEFAULT_DEVICE), &settings->device, error) ||
         !read_count("SOFTWARP_THREADS", "--threads", MAX_THREADS, &settings->threads, error) ||
         !read_count("SOFTWARP_DEVICE_COUNT", "--device-count", MAX_DEVICES, &settings->device_count, error) ||
         !read_choice(&engine_choice, &engine, error) || !read_choice(&form_choice, &form, error) ||
-        !read_choice(&stats_choice, &stats, error) || !read_profiling(settings, error))
+        !read_choice(&stats_choice, &stats, error) || !read_choice(&perf_choice, &unused, error) ||
+        !read_profiling(settings, error))
         return false;
     settings->engine = (EngineChoice)engine;
     settings->general_only = form != 0;

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 #include "base/cache_entry.h"
+#include "base/variables.h"
 #include "ir/print.h"
+#include "jit/perf_map.h"
 
 #define MAX_CACHE_BYTES (UINT64_C(512) << 20)
 
@@ -62,8 +64,6 @@ static bool emit_guarded(const CodeRequest *request, Builder *b, Arena *arena, E
 
 static bool compile(const CodeRequest *request, Object *object, Error *error)
 {
-    if (request->cached_only)
-        return fail_with(error, ERROR_NONE, "the kernel is not in the code cache");
     Builder b;
     Arena arena = {0};
     backend_begin(&b);
@@ -73,15 +73,49 @@ static bool compile(const CodeRequest *request, Object *object, Error *error)
     return done;
 }
 
+static bool obtain_object(const CodeRequest *request, const char *path, Object *object, Error *error)
+{
+    if (path)
+        object->bytes = cache_entry_read(path, &object->size);
+    if (!object->bytes && request->cached_only)
+        return fail_with(error, ERROR_NONE, "the kernel is not in the code cache");
+    /* An entry has no IR to print. */
+    if (object->bytes && !variable_is_on(DUMP_VARIABLE))
+        return true;
+    free(object->bytes);
+    *object = (Object){0};
+    if (!compile(request, object, error))
+        return false;
+    if (path)
+        cache_entry_write(path, object->bytes, object->size, MAX_CACHE_BYTES);
+    return true;
+}
+
+static void add_to_map(void *map, const char *name, const void *start, uint64_t bytes)
+{
+    perf_map_add(map, name, start, bytes);
+}
+
+static LoadedCode *load(const CodeRequest *request, const Object *object, Error *error)
+{
+    LoadedCode *code = backend_load(object, error);
+    if (!code || !variable_is_on(PERF_MAP_VARIABLE))
+        return code;
+    PerfMap map;
+    if (!perf_map_open(&map, program_kernel(request->program)->function.name, request->variant, error)) {
+        backend_unload(code);
+        return NULL;
+    }
+    backend_visit_functions(code, object, add_to_map, &map);
+    perf_map_close(&map);
+    return code;
+}
+
 LoadedCode *obtain_code(const CodeRequest *request, Error *error)
 {
     char *path = entry_path(request);
     Object object = {0};
-    if (path)
-        object.bytes = cache_entry_read(path, &object.size);
-    if (!object.bytes && compile(request, &object, error) && path)
-        cache_entry_write(path, object.bytes, object.size, MAX_CACHE_BYTES);
-    LoadedCode *code = object.bytes ? backend_load(&object, error) : NULL;
+    LoadedCode *code = obtain_object(request, path, &object, error) ? load(request, &object, error) : NULL;
     free(object.bytes);
     free(path);
     return code;

@@ -2,11 +2,14 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Object.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/variables.h"
 
 /* The code is already vector code, with its loops as the GPU compiler unrolled them: it needs only SSA form
  * and tidying. Nothing here contracts or reassociates floating point. */
@@ -144,7 +147,7 @@ static bool optimise(const Builder *b, LLVMTargetMachineRef machine, Error *erro
     LLVMDisposePassBuilderOptions(options);
     if (b->has_mask_registers)
         hide_mask_logic(b);
-    if (done && getenv("SOFTWARP_JIT_DUMP"))
+    if (done && variable_is_on(DUMP_VARIABLE))
         LLVMDumpModule(b->module);
     return done;
 }
@@ -198,6 +201,52 @@ void *backend_find(LoadedCode *code, const char *function, Error *error)
     LLVMOrcExecutorAddress address;
     return succeeded(LLVMOrcLLJITLookup(code, &address, function), "link a kernel", error) ? (void *)address
                                                                                            : NULL;
+}
+
+static bool is_function(LLVMBinaryRef binary, LLVMSymbolIteratorRef symbol)
+{
+    if (!LLVMGetSymbolSize(symbol))
+        return false;
+    LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
+    LLVMMoveToContainingSection(section, symbol);
+    bool is_text = strcmp(LLVMGetSectionName(section), ".text") == 0;
+    LLVMDisposeSectionIterator(section);
+    return is_text;
+}
+
+/* Only exported functions can be looked up. The others lie in the same section, so one places them all. */
+static const char *find_text(LoadedCode *code, LLVMBinaryRef binary)
+{
+    const char *text = NULL;
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    for (; !text && !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+        const char *start =
+            is_function(binary, symbol) ? backend_find(code, LLVMGetSymbolName(symbol), &(Error){0}) : NULL;
+        if (start)
+            text = start - LLVMGetSymbolAddress(symbol);
+    }
+    LLVMDisposeSymbolIterator(symbol);
+    return text;
+}
+
+void backend_visit_functions(LoadedCode *code, const Object *object, FunctionVisitor *visit, void *self)
+{
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(object->bytes, object->size, "kernel", false);
+    char *message = NULL;
+    LLVMBinaryRef binary = LLVMCreateBinary(buffer, NULL, &message);
+    const char *text = binary ? find_text(code, binary) : NULL;
+    if (text) {
+        LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+        for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol))
+            if (is_function(binary, symbol))
+                visit(self, LLVMGetSymbolName(symbol), text + LLVMGetSymbolAddress(symbol),
+                      LLVMGetSymbolSize(symbol));
+        LLVMDisposeSymbolIterator(symbol);
+    }
+    LLVMDisposeMessage(message);
+    LLVMDisposeBinary(binary);
+    LLVMDisposeMemoryBuffer(buffer);
 }
 
 void backend_unload(LoadedCode *code)

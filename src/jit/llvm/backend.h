@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "jit/llvm/builder.h"
 
+/* With this on, backend_compile prints the optimised IR. */
+#define DUMP_VARIABLE "SOFTWARP_JIT_DUMP"
+
 /* The caller frees `bytes`. */
 typedef struct Object {
     char *bytes;
@@ -22,3 +25,7 @@ typedef struct LLVMOrcOpaqueLLJIT LoadedCode;
 LoadedCode *backend_load(const Object *object, Error *error);
 void *backend_find(LoadedCode *code, const char *function, Error *error);
 void backend_unload(LoadedCode *code);
+
+/* `code` was loaded from `object`. */
+typedef void FunctionVisitor(void *self, const char *name, const void *start, uint64_t bytes);
+void backend_visit_functions(LoadedCode *code, const Object *object, FunctionVisitor *visit, void *self);
