@@ -18,6 +18,37 @@ Instr synthetic_instr(Arena *arena, Opcode op, Type type, unsigned destinations,
     };
 }
 
+/* PTX has no mov of a byte. */
+Instr register_move(Arena *arena, Operand to, Operand from, SrcLoc loc)
+{
+    unsigned bits = type_bits(to.type);
+    Instr move =
+        SYNTHETIC(arena, OP_MOV, to.type == TYPE_PRED ? TYPE_PRED : type_of_bits(bits), loc, to, from);
+    if (bits == 8) {
+        move.op = OP_CVT;
+        move.type = move.source_type = TYPE_U8;
+    }
+    return move;
+}
+
+static bool names_register(const Operand *first, const Operand *end, uint32_t reg)
+{
+    for (; first != end; first++)
+        if (first->kind == OPERAND_REGISTER && first->index == reg)
+            return true;
+    return false;
+}
+
+bool instr_reads(const Instr *instr, uint32_t reg)
+{
+    return names_register(instr_sources(instr), instr->operands + instr->operand_count, reg);
+}
+
+bool instr_writes(const Instr *instr, uint32_t reg)
+{
+    return names_register(instr->operands, instr_sources(instr), reg);
+}
+
 Instr instr_copy(Arena *arena, const Instr *instr)
 {
     Instr copy = *instr;

@@ -12,6 +12,9 @@ Instr synthetic_instr(Arena *arena, Opcode op, Type type, unsigned destinations,
 #define SYNTHETIC(arena, op, type, loc, ...)                                                                 \
     synthetic_instr(arena, op, type, 1, (Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})), loc)
 
+/* A move between two registers of one type, whatever that is. */
+Instr register_move(Arena *arena, Operand to, Operand from, SrcLoc loc);
+
 Instr instr_copy(Arena *arena, const Instr *instr);
 Block block_copy(Arena *arena, const Block *block);
 Function function_copy(Arena *arena, const Function *function);
@@ -20,6 +23,9 @@ Function function_copy(Arena *arena, const Function *function);
 void block_jump(Arena *arena, Block *block, uint32_t target, SrcLoc loc);
 
 Operand add_register(Arena *arena, Function *function, Type type);
+
+bool instr_reads(const Instr *instr, uint32_t reg); /* as a source */
+bool instr_writes(const Instr *instr, uint32_t reg);
 
 /* How many times each register is read, and how many times written. */
 typedef struct RegisterCounts {

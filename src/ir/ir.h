@@ -76,7 +76,8 @@ typedef struct Block {
     VEC(uint32_t) successors;
     /* In a Program, every backward edge leaves a latch: a block that only jumps to its loop's first block. */
     bool is_latch;
-    bool polls; /* a latch whose loop may be waiting for another thread, and must give way now and then */
+    bool is_rare; /* a hint: lanes seldom come here */
+    bool polls;   /* a latch whose loop may be waiting for another thread, and must give way now and then */
 } Block;
 
 typedef enum Linkage {

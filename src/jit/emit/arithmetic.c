@@ -103,6 +103,9 @@ bool emit_arithmetic(const Builder *b, const Instr *instr, Ref *values, Ref *dou
         return emit_unpack(b, instr, values);
     if (instr->destination_count != 1 || instr->operands[0].kind != OPERAND_REGISTER)
         return false;
+    bool moves = instr->op == OP_MOV || instr->op == OP_PACK || instr->op == OP_SELP;
+    if (!moves && (is_half(instr->type) || is_half(instr->source_type)))
+        return (values[0] = emit_half(b, instr, values + 1));
     values[0] = emit_single_result(b, instr, values + 1, doubt);
     /* A double's NaN keeps a payload, by rules that differ between hosts and that LLVM is free to ignore. */
     if (values[0] && may_give_double_nan(instr))

@@ -13,8 +13,11 @@ bool emit_arithmetic(const Builder *b, const Instr *instr, Ref *values, Ref *dou
 /* By family. Each returns NULL for a form that it does not have. */
 Ref emit_integer(const Builder *b, const Instr *instr, const Ref *sources);
 Ref emit_real(const Builder *b, const Instr *instr, const Ref *sources, Ref *doubt);
+Ref emit_half(const Builder *b, const Instr *instr, const Ref *sources);
 Ref emit_real_comparison(const Builder *b, const Instr *instr, const Ref *sources);
 Ref emit_real_conversion(const Builder *b, const Instr *instr, Ref source);
+
+bool is_half(Type type);
 
 /* On single-precision reals, rather than their bits. */
 Ref emit_exponential(const Builder *b, Ref a);

@@ -11,7 +11,7 @@ Emitter emitter_create(Rows rows, const Function *function, Arena *arena)
         .function = function,
         .loose = find_loose_registers(function, arena),
         .variables = NEW_ARRAY(arena, Value, function->registers.count),
-        .owners = NEW_ARRAY(arena, Ref, function->registers.count),
+        .eras = NEW_ARRAY(arena, uint32_t, function->registers.count),
     };
 }
 
@@ -19,17 +19,23 @@ void emitter_begin_function(Emitter *e)
 {
     e->scratch = e->scratch_pointers = NULL;
     e->faulted = ll_label(e->rows.b, "faulted");
+    emitter_forget_registers(e);
+}
+
+void emitter_forget_registers(Emitter *e)
+{
+    e->era++;
 }
 
 const Value *register_variables(Emitter *e, uint32_t reg)
 {
     Value *variables = &e->variables[reg];
-    if (e->owners[reg] != e->rows.b->function) {
+    if (e->eras[reg] != e->era) {
         const Register *declared = &e->function->registers.at[reg];
         Operand operand = register_operand(reg, declared->type);
         Shape shape = shape_of_operand(e->shapes, &operand);
         *variables = variables_for(e->rows, &shape, declared->type, declared->name);
-        e->owners[reg] = e->rows.b->function;
+        e->eras[reg] = e->era;
     }
     return variables;
 }
@@ -144,11 +150,12 @@ static void emit_operation(Emitter *e, Operation *op)
     if (e->specialise && e->specialise(e, op))
         return;
     Ref doubtful = NULL;
-    bool is_native = op_is(op->instr->op, OP_IS_PURE) &&
+    bool is_double = is_double_arithmetic(op->instr);
+    bool is_native = op_is(op->instr->op, OP_IS_PURE) && !(is_double && e->calls_for_doubles) &&
                      (op->operands[0].shape.kind == SHAPE_LINEAR ? emit_bases : emit_lanes)(e, op, &doubtful);
     if (!is_native) {
         emit_call(e, op);
-    } else if (doubtful) {
+    } else if (doubtful && !(is_double && e->trusts_doubles)) {
         Detour detour = detour_create(e);
         ll_expect(e->rows.b, ll_not(e->rows.b, doubtful), detour.start);
         detour_begin(e, &detour, op);

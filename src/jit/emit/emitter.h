@@ -20,8 +20,8 @@ struct Emitter {
     const Function *function;
     const Shape *shapes; /* by register; NULL if they all vary */
     const bool *loose;   /* by register: see nans.h */
-    Value *variables;    /* by register, made at first use in each function */
-    Ref *owners;         /* by register: the function that its variables belong to */
+    Value *variables;    /* by register, made at first use in each era */
+    uint32_t *eras, era; /* that of each register's variables, and the present one */
 
     /* Gives the destinations their shapes, and emits what the form has a better way to do. Returns false to
      * have the rest computed as usual: linear results from their sources' bases. NULL if the form has none.
@@ -37,10 +37,14 @@ struct Emitter {
     Ref active;
     const Liveness *liveness;
     const Bitset *kept; /* the registers whose inactive lanes must survive a write; NULL for none */
+    bool trusts_doubles, calls_for_doubles; /* in place of testing each result for a NaN */
 };
 
 Emitter emitter_create(Rows rows, const Function *function, Arena *arena);
 void emitter_begin_function(Emitter *e);
+
+/* For code that takes no register over from what has been emitted. */
+void emitter_forget_registers(Emitter *e);
 const Value *register_variables(Emitter *e, uint32_t reg);
 
 /* With its `!` applied, if it is a predicate; and with any NaN as the GPU would have it. */

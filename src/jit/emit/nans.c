@@ -34,10 +34,15 @@ bool gives_loose_nan(const Instr *instr)
     return instr->type == TYPE_F32 && (rounds || is_arithmetic(instr->op));
 }
 
+bool is_double_arithmetic(const Instr *instr)
+{
+    return instr->type == TYPE_F64 && is_arithmetic(instr->op) && instr->operands->kind == OPERAND_REGISTER;
+}
+
 bool may_give_double_nan(const Instr *instr)
 {
     if (instr->op != OP_CVT)
-        return instr->type == TYPE_F64 && is_arithmetic(instr->op);
+        return is_double_arithmetic(instr);
     return !type_is_integer(instr->type) && !type_is_integer(instr->source_type) && !gives_loose_nan(instr);
 }
 

@@ -49,3 +49,15 @@ void emit_local_access(const Access *a);
 /* Moves the elements of rows that are known to be inside their window. `rows` has the host address of each
  * row's lowest byte: one if the shape is not per_row. */
 void transfer_rows(const Access *a, const Shape *shape, const Ref *rows);
+
+/* The same for the whole warp's, which lie end to end. */
+void transfer_packed(const Access *a, Ref packed);
+
+/* A lane at a time, at `base` plus each lane's unsigned offset. A gather leaves the elements packed in the
+ * staging area. It reads `safe_offset` for an inactive lane; with NULL, every lane's own offset is safe. */
+Ref staging_area(const Access *a);
+void gather_to_staging(const Access *a, Ref base, Ref offsets, Ref safe_offset);
+void scatter(const Access *a, Ref base, Ref offsets);
+
+/* An atomic in shared memory needs no lock, only its lanes in order. */
+void update_lanes(const Access *a, Ref base, Ref offsets);

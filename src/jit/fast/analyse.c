@@ -9,6 +9,7 @@ enum { MAX_RISES = 3 };
 
 typedef struct Analysis {
     Plan *plan;
+    const bool *hopes;
     uint8_t *rises; /* by register */
     bool changed, flow_changed;
 } Analysis;
@@ -62,7 +63,9 @@ static void analyse_instr(Analysis *a, uint32_t block, const Instr *instr)
 static void analyse_branch(Analysis *a, uint32_t block, const Instr *branch)
 {
     Plan *plan = a->plan;
-    Shape choice = shape_of_operand(plan->shapes, branch->op == OP_BRX ? branch->operands : &branch->guard);
+    Shape choice = shape_of_operand(plan->shapes, choice_of(branch));
+    if (a->hopes && a->hopes[block] && !flow_may_be_split(&plan->flow, block))
+        return;
     if (choice.kind != SHAPE_UNSET && !shape_is_uniform(&choice) && !plan->flow.divergent[block])
         plan->flow.divergent[block] = a->changed = a->flow_changed = true;
 }
@@ -92,7 +95,7 @@ static void settle(Analysis *a)
     } while (a->changed);
 }
 
-void analyse_shapes(Plan *plan, Arena *arena)
+void analyse_shapes(Plan *plan, const bool *hopes, Arena *arena)
 {
     const Function *function = plan->function;
     plan->shapes = NEW_ARRAY(arena, Shape, function->registers.count);
@@ -102,5 +105,6 @@ void analyse_shapes(Plan *plan, Arena *arena)
     /* A register that is read before it is written holds zero, as in the interpreter. */
     BITSET_FOR_EACH (member, plan->liveness.in[0])
         plan->shapes[plan->liveness.carried.at[member]] = shape_constant(0);
-    settle(&(Analysis){plan, NEW_ARRAY(arena, uint8_t, function->registers.count), .flow_changed = true});
+    settle(
+        &(Analysis){plan, hopes, NEW_ARRAY(arena, uint8_t, function->registers.count), .flow_changed = true});
 }

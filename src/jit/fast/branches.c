@@ -69,7 +69,10 @@ static void emit_branch(RegionEmitter *r, uint32_t block, const Instr *branch)
         return;
     }
     Label not_taken = instr_is_guarded(branch) ? ll_label(b, "else") : NULL;
-    if (not_taken)
+    const Block *blocks = r->plan->function->blocks.at;
+    if (not_taken && blocks[blocks[block].successors.at[0]].is_rare)
+        ll_seldom(b, read_operand(e, &branch->guard).base[0], not_taken);
+    else if (not_taken)
         ll_proceed_if(b, read_operand(e, &branch->guard).base[0], not_taken);
     leave(r, block, 0, &e->active, 1);
     if (not_taken) {
@@ -87,7 +90,7 @@ static void emit_indexed_branch(RegionEmitter *r, uint32_t block, const Instr *b
     Label nowhere = ll_label(b, "nowhere");
     Ref lost = e->active;
     if (r->plan->flow.divergent[block]) {
-        Ref indices = value_lanes(e->rows, &index), *lanes = NEW_ARRAY(r->arena, Ref, count);
+        Ref indices = value_lanes(e->rows, &index), *lanes = NEW_ARRAY(r->fast.arena, Ref, count);
         for (uint32_t i = 0; i < count; i++) {
             lanes[i] =
                 ll_and(b, e->active, ll_to_mask(b, ll_compare(b, LLVMIntEQ, indices, ll_like(indices, i))));
@@ -112,9 +115,9 @@ void emit_instructions(RegionEmitter *r, uint32_t index)
 {
     const Block *block = &r->plan->function->blocks.at[index];
     const Instr *last = block_terminator(block);
-    uint32_t site = r->plan->first_site[index];
-    for (const Instr *instr = block->instrs.at; instr != last; instr++)
-        emit_instruction(&r->fast.emitter, instr, site++);
+    uint32_t site = r->plan->first_site[index] + block->instrs.count - 1;
+    r->fast.compared.reg = NULL;
+    emit_straight_code(&r->fast, block->instrs.at, last, r->plan->first_site[index]);
     if (last->op == OP_BRA)
         emit_branch(r, index, last);
     else if (last->op == OP_BRX)
@@ -157,6 +160,8 @@ void emit_block(RegionEmitter *r, uint32_t index)
     }
     ll_move_to(b, place->entered);
     begin_block(r, index);
+    if (r->plan->unison.holds && r->plan->unison.is_busy[index])
+        ll_set(b, r->was_busy, ll_const(b->i1, true));
     if (emit_stop(r, index))
         emit_instructions(r, index);
 }

@@ -4,13 +4,29 @@
 #include "jit/emit/emitter.h"
 #include "jit/fast/state.h"
 
+/* The outcome of a range test, for the accesses that share it. */
+typedef struct RangeTest {
+    Ref has_passed;
+    Ref rows[MAX_ROWS]; /* the host address of each row's lowest byte */
+} RangeTest;
+
+/* What scalars can tell of the block's latest comparison of an index. */
+typedef struct Compared {
+    const Operand *reg; /* its result; or NULL */
+    Ref holds_for_all, holds_for_none;
+} Compared;
+
 typedef struct FastEmitter {
     Emitter emitter; /* first, so that the specialiser can find the rest */
     Builder *b;
     const Plan *plan;
+    Arena *arena;
+    RangeTest *tests; /* by window */
     /* Of the function being emitted: */
     Ref cta, state, warp_index, record, shared, params;
     bool in_tight_loop; /* the block being emitted is */
+    bool is_repeating;  /* it is the second, rare version of some instructions */
+    Compared compared;
 } FastEmitter;
 
 /* Emits a RegionCode for each region. `context` is the Plan. */
@@ -18,13 +34,16 @@ void emit_regions(Builder *b, const void *context, Arena *arena);
 
 const char *region_name(Arena *arena, uint32_t index);
 
+/* Consecutive instructions, of which the first has this site. */
+void emit_straight_code(FastEmitter *f, const Instr *instr, const Instr *limit, uint32_t site);
+
 /* Emitter.specialise */
 bool specialise(Emitter *e, Operation *op);
 
 /* Its parts. Each returns false if it has no better way. */
 bool emit_access(FastEmitter *f, Operation *op);
 bool emit_cross_lane(FastEmitter *f, Operation *op);
-bool emit_index_comparison(const FastEmitter *f, Operation *op);
+bool emit_index_comparison(FastEmitter *f, Operation *op);
 
 /* Between registers and the warp's record. */
 void restore_register(FastEmitter *f, uint32_t reg);

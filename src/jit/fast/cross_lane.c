@@ -7,11 +7,28 @@ static Ref voters(const FastEmitter *f, const Operation *op, unsigned operand)
     return op->instr->operands[operand].negated ? ll_not(f->b, holds) : holds;
 }
 
+/* The votes of coherence.c are among the active lanes. For a whole warp, on the comparison that has just been
+ * made, they need no mask. */
+static Ref vote_by_scalars(const FastEmitter *f, const Operation *op)
+{
+    const Operand *predicate = &op->instr->operands[1];
+    const Compared *compared = &f->compared;
+    Mode mode = op->instr->mode;
+    bool is_whole = LLVMIsAConstantInt(op->active) && LLVMConstIntGetZExtValue(op->active) == ALL_LANES;
+    if (!compared->reg || predicate->kind != OPERAND_REGISTER || predicate->index != compared->reg->index ||
+        !is_whole || (mode != MODE_ALL && mode != MODE_ANY) || !(op->instr->flags & FLAG_SYNTHETIC))
+        return NULL;
+    Ref same = (mode == MODE_ALL) != predicate->negated ? compared->holds_for_all : compared->holds_for_none;
+    return mode == MODE_ALL ? same : ll_not(f->b, same);
+}
+
 static bool emit_vote(const FastEmitter *f, Operation *op)
 {
     const Builder *b = f->b;
     if (!shape_is_uniform(&op->operands[2].shape))
         return false;
+    if ((op->operands[0].base[0] = vote_by_scalars(f, op)))
+        return true;
     Ref members = ll_and(b, op->active, op->operands[2].base[0]), ayes = ll_and(b, members, voters(f, op, 1));
     Ref all = ll_compare(b, LLVMIntEQ, ayes, members);
     Ref *result = &op->operands[0].base[0];
@@ -37,14 +54,31 @@ static int shuffle_source(Mode mode, int lane, uint64_t b, uint64_t c)
     }
 }
 
+/* The same for all lanes, where b or c is known only at run time. */
+static bool shuffle_at_run_time(const FastEmitter *f, Operation *op, Ref offered)
+{
+    const Builder *b = f->b;
+    Mode mode = op->instr->mode;
+    Ref lane = ll_ramp(b->i32, WARP_SIZE, 0, 1), last = ll_like(lane, WARP_SIZE - 1);
+    Ref c = value_lanes(f->emitter.rows, &op->operands[4]);
+    Ref distance = ll_and(b, value_lanes(f->emitter.rows, &op->operands[3]), last);
+    Ref segment = ll_and(b, ll_lshr(b, c, ll_like(c, 8)), last), within = ll_xor(b, segment, last);
+    Ref lowest = ll_and(b, lane, segment), limit = ll_or(b, lowest, ll_and(b, c, within));
+    Ref source = mode == MODE_UP     ? ll_sub(b, lane, distance)
+                 : mode == MODE_DOWN ? ll_add(b, lane, distance)
+                 : mode == MODE_BFLY ? ll_xor(b, lane, distance)
+                                     : ll_or(b, lowest, ll_and(b, distance, within));
+    Ref is_valid = ll_compare(b, mode == MODE_UP ? LLVMIntSGE : LLVMIntSLE, source, limit);
+    op->operands[1].lanes = is_valid;
+    return (op->operands[0].lanes = ll_permute(b, offered, ll_select(b, is_valid, source, lane)));
+}
+
 static bool emit_shuffle(const FastEmitter *f, Operation *op)
 {
     const Builder *b = f->b;
     Value *result = &op->operands[0], *in_range = &op->operands[1];
     const Value *lane = &op->operands[3], *limits = &op->operands[4];
     bool is_broadcast = result->shape.kind == SHAPE_LINEAR;
-    if (!is_broadcast && !(shape_is_constant(&lane->shape) && shape_is_constant(&limits->shape)))
-        return false;
 
     /* As in the interpreter, a lane that is not taking part gives zero. */
     Ref lanes = value_lanes(f->emitter.rows, &op->operands[2]);
@@ -54,6 +88,8 @@ static bool emit_shuffle(const FastEmitter *f, Operation *op)
         in_range->base[0] = ll_const(b->i1, 1);
         return true;
     }
+    if (!shape_is_constant(&lane->shape) || !shape_is_constant(&limits->shape))
+        return shuffle_at_run_time(f, op, offered);
     unsigned from[WARP_SIZE];
     LaneMask valid = 0;
     FOR_ALL_LANES (i) {

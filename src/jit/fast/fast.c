@@ -48,7 +48,7 @@ static bool find_regions(FastEngine *fast, Error *error)
 {
     Arena *arena = &fast->flat.arena;
     fast->resume = NEW_ARRAY(arena, RegionCode *, fast->plan.function->blocks.count);
-    for (uint32_t i = 0; i < fast->plan.regions.count; i++) {
+    for (uint32_t i = 0; i < (fast->plan.unison.holds ? 1 : fast->plan.regions.count); i++) {
         const Region *region = &fast->plan.regions.at[i];
         RegionCode *code = (RegionCode *)backend_find(fast->code, region_name(arena, i), error);
         if (!code)
@@ -73,7 +73,8 @@ static bool build(FastEngine *fast, const JitRequest *request, bool *suits, Erro
     Dim3 block = request->block;
     if (ARENA_EXHAUSTED(arena))
         return fail_out_of_memory(error);
-    *suits = geometry_of(block).warp_count <= MAX_WARPS && flatten_program(request->program, &fast->flat);
+    *suits =
+        geometry_of(block).warp_count <= MAX_WARPS && flatten_program(request->program, block, &fast->flat);
     /* This comes before the plan, which needs every instruction to have a meaning. */
     if (!*suits || !(fast->interpreter = interpreter_create(&fast->flat, error)))
         return false;

@@ -3,6 +3,9 @@
 #include "ir/edit.h"
 #include "ir/passes.h"
 
+/* The analyses take the square of this. */
+enum { MAX_BLOCKS = 12000 };
+
 /* __syncthreads and its reductions. */
 static bool is_plain_barrier(const Instr *instr)
 {
@@ -127,7 +130,7 @@ static void drop_unread_results(Function *function, Arena *arena)
                 result->kind = OPERAND_NONE;
 }
 
-bool flatten_program(const Program *program, Program *flat)
+bool flatten_program(const Program *program, Dim3 block, Program *flat)
 {
     Arena *arena = &flat->arena;
     Routine *kernel = NEW(arena, Routine);
@@ -145,6 +148,15 @@ bool flatten_program(const Program *program, Program *flat)
     flat->static_shared_bytes = program->static_shared_bytes;
     flat->dynamic_shared_start = program->dynamic_shared_start;
     flat->frame_alignment = program->frame_alignment;
+    if (kernel->function.blocks.count > MAX_BLOCKS)
+        return false;
+    split_versions(&kernel->function, arena);
     mark_polls(flat);
+    if (copy_coherent_loops(flat, block)) {
+        order_blocks(&kernel->function, arena);
+        gather_exits(&kernel->function, arena);
+        split_versions(&kernel->function, arena);
+        mark_polls(flat);
+    }
     return true;
 }

@@ -8,8 +8,7 @@ static bool is_one_row(Dim3 block)
     return block.y == 1 && block.z == 1;
 }
 
-/* Whether threadIdx.x grows by one along every row. */
-static bool rows_follow_block(const Geometry *geometry)
+bool rows_follow_block(const Geometry *geometry)
 {
     return is_one_row(geometry->block) || geometry->block.x % geometry->row_width == 0;
 }
@@ -64,6 +63,15 @@ bool is_linear_access(const Instr *instr, const Shape *address)
            address->stride <= MAX_STRIDE;
 }
 
+bool is_dense_access(const Instr *instr, int64_t stride)
+{
+    enum { MAX_DENSE_BYTES = 32 };
+    uint64_t distance = (uint64_t)(stride < 0 ? -stride : stride),
+             spread = distance / type_bytes(instr->type);
+    return spread <= MAX_STORE_SPREAD ||
+           (instr->op == OP_LD && spread <= MAX_LOAD_SPREAD && distance <= MAX_DENSE_BYTES);
+}
+
 /* Counts up from a multiple of the row's width. */
 static Shape counting(const Geometry *geometry, bool per_row, uint64_t max)
 {
@@ -79,7 +87,7 @@ static Shape thread_index(const Geometry *geometry, unsigned axis)
     Dim3 block = geometry->block;
     uint64_t last = (uint64_t)geometry->warp_count * WARP_SIZE - 1;
     if (axis == 0 && is_one_row(block))
-        return counting(geometry, false, last);
+        return counting(geometry, geometry->row_width < WARP_SIZE, last);
     if (dim3_axis(block, axis) == 1)
         return shape_constant(0);
     uint64_t max = axis == 2 ? last / block.x / block.y : dim3_axis(block, axis) - 1;
@@ -134,6 +142,25 @@ static bool is_plain_integer(const Instr *instr)
            type_is_integer(instr->source_type) && !(instr->flags & FLAG_SAT);
 }
 
+/* `index < n`, where the index counts from a multiple of the row's width and n is one, is the same along a
+ * row. */
+static bool compares_whole_rows(const Geometry *geometry, const Instr *instr, const Shape *operands)
+{
+    if (instr->op != OP_SETP || instr->destination_count != 1 || instr->reduction ||
+        !type_is_integer(instr->type))
+        return false;
+    const Shape *index = &operands[1], *limit = &operands[2];
+    uint64_t low = geometry->row_width - 1;
+    bool is_below = instr->comparison == COMPARE_LT || instr->comparison == COMPARE_GE,
+         is_at_most = instr->comparison == COMPARE_LE || instr->comparison == COMPARE_GT;
+    return index->kind == SHAPE_LINEAR && index->stride == 1 && !index->step && (index->zeros & low) == low &&
+           shape_is_flat(limit) &&
+           ((is_below     ? limit->zeros
+             : is_at_most ? limit->ones
+                          : 0) &
+            low) == low;
+}
+
 static Inference infer_pure(const Geometry *geometry, const Instr *instr, const Shape *operands,
                             unsigned destination)
 {
@@ -143,12 +170,16 @@ static Inference infer_pure(const Geometry *geometry, const Instr *instr, const 
         flat &= shape_is_flat(&operands[i]);
         per_row |= operands[i].per_row;
     }
-    if (constant)
+    if (constant && warp_op_for(instr))
         return (Inference){.shape = fold_constant(instr, operands, destination)};
-    Inference result = is_plain_integer(instr) ? infer_integer(geometry, instr, operands) : (Inference){0};
+    flat |= compares_whole_rows(geometry, instr, operands);
+    Inference result = instr->op != OP_SETP && is_plain_integer(instr)
+                           ? infer_integer(geometry, instr, operands)
+                           : (Inference){0};
     if (result.shape.kind == SHAPE_UNSET)
         result.shape = (Shape){flat ? SHAPE_LINEAR : SHAPE_VARYING, flat && per_row,
                                .max = low_bits(type_bits(instr->operands[destination].type))};
+    result.shape.per_row &= result.shape.zeros != UINT64_MAX || result.shape.step;
     return result;
 }
 

@@ -13,6 +13,9 @@ typedef struct Geometry {
 
 Geometry geometry_of(Dim3 block);
 
+/* Whether threadIdx.x grows by one along every row. */
+bool rows_follow_block(const Geometry *geometry);
+
 typedef struct Inference {
     Shape shape;
     unsigned origin_source; /* if the shape has a step: the source that gives its origin */
@@ -34,7 +37,12 @@ Space space_of_access(const Instr *instr, const Shape *address);
 bool is_linear_access(const Instr *instr, const Shape *address);
 bool is_scattered_access(const Instr *instr);
 
-/* Whether each row of a linear value of at most 32 bits keeps its sign, and crosses no multiple of 2^bits. */
+/* Whether a row is cheaper as one wide vector and a shuffle than a lane at a time. */
+bool is_dense_access(const Instr *instr, int64_t stride);
+
+enum { MAX_LOAD_SPREAD = 8, MAX_STORE_SPREAD = 4 }; /* in elements */
+
+/* Whether each row of a linear value keeps its sign, and crosses no multiple of 2^bits. */
 bool cannot_wrap(const Shape *shape, unsigned bits, unsigned row_width);
 
 /* Between infer.c and linear.c: the rules for integer arithmetic. */

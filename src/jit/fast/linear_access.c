@@ -1,16 +1,6 @@
 /* Linear addresses: one scalar test for each row, or none if the shape proves it. */
 #include "jit/fast/access.h"
 
-/* Whether the shapes alone show that every lane is aligned and within `size` bytes. */
-static bool is_proven(const Access *a, uint64_t size)
-{
-    const Shape *shape = &a->address->shape;
-    uint64_t bytes = instr_access_bytes(a->instr);
-    bool aligned = !((~shape->zeros | (uint64_t)a->offset) & (bytes - 1));
-    return aligned && !shape->step && a->offset >= 0 && shape->max < size &&
-           shape->max + (uint64_t)a->offset + bytes <= size;
-}
-
 static Ref row_address(const Access *a, unsigned row, int64_t offset)
 {
     Ref base = a->address->base[row];
@@ -23,17 +13,6 @@ static Ref stays_linear(const Access *a, unsigned row)
     Ref origin = a->address->origin[row];
     return travel > 0 ? ll_compare(a->b, LLVMIntULE, origin, ll_like(origin, UINT32_MAX - (uint64_t)travel))
                       : ll_compare(a->b, LLVMIntUGE, origin, ll_like(origin, (uint64_t)-travel));
-}
-
-/* The host address of the space, if no lane can be outside it. */
-static Ref proven_space(const Access *a)
-{
-    const Program *program = a->f->plan->program;
-    if (a->instr->space == SPACE_SHARED && is_proven(a, program->dynamic_shared_start))
-        return a->f->shared;
-    bool reads_parameter =
-        a->instr->space == SPACE_PARAM && a->instr->op == OP_LD && !a->address->shape.stride;
-    return reads_parameter && is_proven(a, program->param_bytes) ? a->f->params : NULL;
 }
 
 /* A warp tends to move by the same distance from one block, or one barrier, to the next, and the warps'
@@ -87,35 +66,78 @@ static bool loads_one_word_a_row(const Access *a)
            type_bytes(instr->operands[0].type) == a->bytes;
 }
 
-void emit_linear_access(const Access *a)
+static int64_t offset_of_lowest(const Access *a)
+{
+    return a->offset + footprint_of(a->instr, a->address->shape.stride, a->f->emitter.rows.width).low;
+}
+
+static void transfer_proven(const Access *a)
 {
     const Builder *b = a->b;
-    Emitter *e = &a->f->emitter;
+    Ref rows[MAX_ROWS], space = a->instr->space == SPACE_SHARED ? a->f->shared : a->f->params;
+    for (unsigned row = 0; row < row_count(a->f->emitter.rows, &a->address->shape); row++)
+        rows[row] = ll_field(b, ll_offset(b, space, row_address(a, row, 0)), offset_of_lowest(a));
+    transfer_rows(a, &a->address->shape, rows);
+}
+
+/* Branches are cheaper than flags, but followers need the flag. */
+static void require(const Access *a, RangeTest *test, Ref condition, const Detour *detour)
+{
+    if (a->f->plan->bundlings[a->op->site].has_followers)
+        test->has_passed = ll_and(a->b, test->has_passed, condition);
+    else
+        ll_expect(a->b, condition, detour->start);
+}
+
+static RangeTest test_range(const Access *a, const Detour *detour)
+{
+    const Builder *b = a->b;
     const Shape *shape = &a->address->shape;
-    int64_t to_lowest = a->offset + footprint_of(a->instr, shape->stride, e->rows.width).low;
-    Ref rows[MAX_ROWS], space = proven_space(a);
-    if (space) {
-        for (unsigned row = 0; row < row_count(e->rows, shape); row++)
-            rows[row] = ll_field(b, ll_offset(b, space, row_address(a, row, 0)), to_lowest);
-        transfer_rows(a, shape, rows);
+    int64_t low = a->f->plan->bundlings[a->op->site].low;
+    RangeTest test = {.has_passed = ll_const(b->i1, true)};
+    OpenWindow window = open_window(a);
+    for (unsigned row = 0; row < row_count(a->f->emitter.rows, shape); row++) {
+        Ref lowest = row_address(a, row, offset_of_lowest(a) + low);
+        require(a, &test, is_inside(a, ll_sub(b, lowest, window.start), window.count), detour);
+        if (shape->step)
+            require(a, &test, stays_linear(a, row), detour);
+        test.rows[row] = ll_field(b, ll_offset(b, window.to_host, lowest), -low);
+    }
+    return test;
+}
+
+void emit_linear_access(const Access *a)
+{
+    enum { CACHE_LINE = 64 };
+    const Builder *b = a->b;
+    FastEmitter *f = a->f;
+    if (is_proven_access(f->plan, a->instr)) {
+        transfer_proven(a);
+        return;
+    }
+    if (f->is_repeating) {
+        call_miss_handler(a);
+        receive_results(&f->emitter, a->op);
         return;
     }
 
-    Detour detour = detour_create(e);
-    OpenWindow window = open_window(a);
-    for (unsigned row = 0; row < row_count(e->rows, shape); row++) {
-        Ref lowest = row_address(a, row, to_lowest);
-        ll_expect(b, is_inside(a, ll_sub(b, lowest, window.start), window.count), detour.start);
-        if (shape->step)
-            ll_expect(b, stays_linear(a, row), detour.start);
-        rows[row] = ll_offset(b, window.to_host, lowest);
-    }
+    const Bundling *bundling = &f->plan->bundlings[a->op->site];
+    RangeTest *test = &f->tests[f->plan->windows[bundling->leader]];
+    Detour detour = detour_create(&f->emitter);
+    bool leads = bundling->leader == a->op->site;
+    if (leads)
+        *test = test_range(a, &detour);
+    if (!leads || bundling->has_followers)
+        ll_expect(b, test->has_passed, detour.start);
+    Ref rows[MAX_ROWS];
+    for (unsigned row = 0; row < row_count(f->emitter.rows, &a->address->shape); row++)
+        rows[row] = ll_field(b, test->rows[row], bundling->offset);
     if (loads_one_word_a_row(a)) {
         load_after_miss(a, &detour, rows);
         return;
     }
-    if (!a->f->in_tight_loop)
+    if (!f->in_tight_loop && (leads || bundling->offset <= -CACHE_LINE || bundling->offset >= CACHE_LINE))
         prefetch_ahead(a, rows);
-    transfer_rows(a, shape, rows);
+    transfer_rows(a, &a->address->shape, rows);
     finish_with_miss(a, &detour);
 }

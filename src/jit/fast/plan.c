@@ -2,9 +2,9 @@
 
 #include "ir/edit.h"
 
-/* Past these, compiling takes longer than the general form loses. Regions overlap, so the second limit counts
- * an instruction once for each that holds it. */
-enum { MAX_BLOCKS = 12000, MAX_EMITTED = 80000 };
+/* Past this, compiling takes longer than the general form loses. Regions overlap, so it counts an instruction
+ * once for each that holds it. */
+enum { MAX_EMITTED = 80000 };
 
 static StopKind stop_at(const Plan *plan, uint32_t index)
 {
@@ -143,25 +143,26 @@ static void number_sites(Plan *plan, Arena *arena)
         }
     }
     plan->windows = windows.at;
+    plan->site_count = windows.count;
 }
 
 bool plan_kernel(Plan *plan, const Program *flat, Dim3 block_shape, Arena *arena)
 {
     const Function *function = &program_kernel(flat)->function;
     uint32_t count = function->blocks.count;
-    if (count > MAX_BLOCKS)
-        return false;
     plan->program = flat;
     plan->function = function;
     plan->geometry = geometry_of(block_shape);
     plan->liveness = liveness_of(function, arena);
-    analyse_shapes(plan, arena);
+    number_sites(plan, arena);
+    choose_rows(plan, arena);
+    bundle_accesses(plan, arena);
 
     plan->stops = NEW_ARRAY(arena, StopKind, count);
     for (uint32_t block = 0; block < count; block++)
         plan->stops[block] = stop_at(plan, block);
-    number_sites(plan, arena);
     find_tight_loops(plan, arena);
+    find_unison(plan, arena);
 
     uint32_t emitted = add_region(plan, arena, 0, false);
     for (uint32_t block = 0; block < count && emitted <= MAX_EMITTED; block++)

@@ -25,6 +25,25 @@ typedef struct Region {
     Bitset written; /* of the carried registers */
 } Region;
 
+/* An access's part in a bundle: see bundles.c. */
+typedef struct Bundling {
+    uint32_t leader;   /* the site that makes its range test, which may be its own */
+    int32_t offset;    /* from the leader's address */
+    int32_t low, high; /* a leader's: the extremes of its bundle's offsets */
+    bool has_followers;
+} Bundling;
+
+/* Where all of a block's threads come to the same barriers, native code runs the whole block. */
+typedef struct Unison {
+    bool holds;
+    bool loses_lanes; /* some may have exited before a barrier */
+    bool reduces;     /* a barrier does */
+    bool *is_common;  /* by register: it is the same in every thread, and is kept once */
+    /* By block. If a warp gets through a region without coming to one, the later warps would do nothing
+     * either. */
+    bool *is_busy;
+} Unison;
+
 typedef struct Plan {
     const Program *program; /* flattened */
     const Function *function;
@@ -35,7 +54,9 @@ typedef struct Plan {
     Bitset *kept;         /* by block: the carried registers that lanes waiting elsewhere still need */
     uint32_t *first_site; /* by block: how many instructions come before it */
     uint32_t *windows;    /* by site: which window an access has */
-    uint32_t window_count;
+    uint32_t window_count, site_count;
+    Bundling *bundlings; /* by site */
+    Unison unison;
     bool *in_tight_loop; /* by block: some loop round it can repeat without a barrier */
     StopKind *stops;     /* by block */
     VEC(Region) regions; /* the kernel's start first */
@@ -49,8 +70,22 @@ typedef struct Plan {
 /* Fills the zeroed `plan`. False if the code would be too large. */
 bool plan_kernel(Plan *plan, const Program *flat, Dim3 block, Arena *arena);
 
-/* Finds `shapes`, `flow` and `kept`, each of which depends on the others. */
-void analyse_shapes(Plan *plan, Arena *arena);
+/* Finds `shapes`, `flow` and `kept`, each of which depends on the others. `hopes` is NULL, or has by block
+ * the branches that are to count as uniform while the warp is whole. */
+void analyse_shapes(Plan *plan, const bool *hopes, Arena *arena);
+
+/* The other steps. The first may narrow the geometry's rows, and analyses the shapes. */
+void choose_rows(Plan *plan, Arena *arena);
+void bundle_accesses(Plan *plan, Arena *arena);
+void find_unison(Plan *plan, Arena *arena);
+
+/* Whether the shapes alone show that a linear access is aligned and in bounds. */
+bool is_proven_access(const Plan *plan, const Instr *instr);
+
+static inline const Operand *choice_of(const Instr *terminator)
+{
+    return terminator->op == OP_BRX ? terminator->operands : &terminator->guard;
+}
 
 /* Whether the lanes at `block`, or those that wait while it runs, still need a carried register. */
 static inline bool plan_needs(const Plan *plan, uint32_t block, uint32_t member)

@@ -22,7 +22,7 @@ static void start_warp(RegionEmitter *r)
     ll_jump(b, label_of(r, 0, true));
 }
 
-static void begin_region(RegionEmitter *r, const char *name)
+void begin_function(RegionEmitter *r, const char *name)
 {
     Builder *b = r->b;
     FastEmitter *f = &r->fast;
@@ -34,11 +34,6 @@ static void begin_region(RegionEmitter *r, const char *name)
     f->emitter.launch = ll_load_fixed(b, b->ptr, f->cta, offsetof(Cta, launch));
     f->params = ll_load_fixed(b, b->ptr, f->emitter.launch, offsetof(Launch, params));
     f->emitter.sites = ll_load_fixed(b, b->ptr, f->state, offsetof(BlockState, sites));
-
-    r->next_warp = ll_label(b, "next_warp");
-    r->finished = ll_label(b, "finished");
-    for (uint32_t block = 0; block < r->plan->function->blocks.count; block++)
-        r->places[block] = (Place){0};
 }
 
 static void begin_warp(RegionEmitter *r, Ref index)
@@ -52,17 +47,14 @@ static void begin_warp(RegionEmitter *r, Ref index)
                           ll_mul(b, index, ll_i64(b, r->plan->record_bytes)));
 }
 
-static void emit_region(RegionEmitter *r, const char *name)
+void emit_warp(RegionEmitter *r, Ref index)
 {
     const Builder *b = r->b;
-    begin_region(r, name);
-    Ref counter = ll_variable(b, b->i64, "warp");
-    Label each_warp = ll_label(b, "each_warp"), done = ll_label(b, "done");
-    ll_set(b, counter, LLVMGetParam(b->function, 1));
-    ll_jump(b, each_warp);
-
-    ll_move_to(b, each_warp);
-    begin_warp(r, ll_get(b, counter));
+    r->next_warp = ll_label(b, "next_warp");
+    r->finished = ll_label(b, "finished");
+    for (uint32_t block = 0; block < r->plan->function->blocks.count; block++)
+        r->places[block] = (Place){0};
+    begin_warp(r, index);
     if (r->region->resumes)
         resume_warp(r);
     else
@@ -71,6 +63,19 @@ static void emit_region(RegionEmitter *r, const char *name)
         bitset_remove(r->unemitted, block);
         emit_block(r, block);
     }
+}
+
+static void emit_region(RegionEmitter *r, const char *name)
+{
+    const Builder *b = r->b;
+    begin_function(r, name);
+    Ref counter = ll_variable(b, b->i64, "warp");
+    Label each_warp = ll_label(b, "each_warp"), done = ll_label(b, "done");
+    ll_set(b, counter, LLVMGetParam(b->function, 1));
+    ll_jump(b, each_warp);
+
+    ll_move_to(b, each_warp);
+    emit_warp(r, ll_get(b, counter));
 
     ll_move_to(b, r->finished);
     ll_store(b, ll_i32(b, (uint32_t)POSITION_FINISHED), position_pointer(r, r->fast.warp_index), 4);
@@ -97,10 +102,10 @@ void emit_regions(Builder *b, const void *context, Arena *arena)
     const Plan *plan = context;
     uint32_t block_count = plan->function->blocks.count;
     RegionEmitter r = {
-        .fast = {emitter_create((Rows){b, plan->geometry.row_width}, plan->function, arena), b, .plan = plan},
+        .fast = {emitter_create((Rows){b, plan->geometry.row_width}, plan->function, arena), b, plan, arena,
+                 .tests = NEW_ARRAY(arena, RangeTest, plan->window_count)},
         .b = b,
         .plan = plan,
-        .arena = arena,
         .places = NEW_ARRAY(arena, Place, block_count),
         .unemitted = bitset_new(arena, block_count),
         .occupied = bitset_new(arena, block_count),
@@ -108,6 +113,10 @@ void emit_regions(Builder *b, const void *context, Arena *arena)
     r.fast.emitter.shapes = plan->shapes;
     r.fast.emitter.liveness = &plan->liveness;
     r.fast.emitter.specialise = specialise;
+    if (plan->unison.holds) {
+        emit_block_in_unison(&r);
+        return;
+    }
     for (uint32_t i = 0; i < plan->regions.count; i++) {
         r.region = &plan->regions.at[i];
         emit_region(&r, region_name(arena, i));

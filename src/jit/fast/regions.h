@@ -18,7 +18,11 @@ typedef struct RegionEmitter {
     Place *places; /* by block */
     Bitset unemitted, occupied;
     Label next_warp, finished;
-    Arena *arena;
+    /* In unison: */
+    Label *region_starts; /* by block */
+    Ref *common;          /* by register: the variable that takes it across barriers */
+    Ref *at_start;        /* by register: its value as the region starts */
+    Ref next_barrier, was_busy;
 } RegionEmitter;
 
 Ref mask_variable(RegionEmitter *r, uint32_t block);
@@ -41,3 +45,21 @@ void resume_warp(RegionEmitter *r);
 /* `warp` and `event` are of type i64. */
 Ref position_pointer(const RegionEmitter *r, Ref warp);
 void raise_event(const RegionEmitter *r, Ref event);
+
+void check_cancelled(RegionEmitter *r);
+
+static inline bool is_kept_once(const Plan *plan, uint32_t reg)
+{
+    return plan->unison.holds && plan->unison.is_common[reg] && !shape_is_constant(&plan->shapes[reg]);
+}
+
+/* Where the running lanes of a stopped warp are kept, and then those that wait. */
+Ref record_mask(const RegionEmitter *r, unsigned index);
+
+/* All the regions as one function. */
+void emit_block_in_unison(RegionEmitter *r);
+
+void begin_function(RegionEmitter *r, const char *name);
+
+/* It ends at `next_warp` or `finished`, which it makes and leaves empty. */
+void emit_warp(RegionEmitter *r, Ref index);

@@ -13,12 +13,14 @@ void fast_start(Cta *cta, uint64_t index)
 {
     BlockState *state = state_of(cta);
     cta_locate(cta, index);
+    state->arriving = (Tally){0};
+    if (state->engine->plan.unison.holds)
+        return;
     for (unsigned warp = 0; warp < MAX_WARPS; warp++) {
         state->positions[warp] = POSITION_START;
         state->trips[warp] = state->split_polls[warp] = 0;
     }
     state->positions[cta->warp_count] = POSITION_FINISHED;
-    state->arriving = (Tally){0};
     state->interpreted = state->barrier_waits = state->barrier_open = false;
 }
 
@@ -96,9 +98,19 @@ static CtaStatus run_rounds(Cta *cta)
     return state->engine->interpreter->resume(cta);
 }
 
+static CtaStatus run_in_unison(Cta *cta)
+{
+    BlockState *state = state_of(cta);
+    state->events[EVENT_ABANDONED] = false;
+    state->engine->start(cta, 0);
+    if (!state->events[EVENT_ABANDONED])
+        return CTA_FINISHED;
+    return cta->fault.kind == FAULT_NONE ? CTA_SUSPENDED : CTA_FAULTED;
+}
+
 CtaStatus fast_resume(Cta *cta)
 {
     if (sigsetjmp(state_of(cta)->on_fault, false))
         return CTA_FAULTED;
-    return run_rounds(cta);
+    return state_of(cta)->engine->plan.unison.holds ? run_in_unison(cta) : run_rounds(cta);
 }

@@ -26,7 +26,9 @@ static void move_window(Cta *cta, uint32_t site, const Shape *shape, uint64_t ad
     const FastEngine *fast = state_of(cta)->engine;
     const Instr *instr = fast->sites[site].instr;
     Window *window = (Window *)((uint8_t *)cta_extra(cta) + window_offset(&fast->plan, site));
-    uint64_t needed = footprint_of(instr, shape->stride, fast->plan.geometry.row_width).bytes;
+    const Bundling *bundling = &fast->plan.bundlings[site];
+    uint64_t needed = footprint_of(instr, shape->stride, fast->plan.geometry.row_width).bytes +
+                      (uint64_t)(bundling->high - bundling->low);
     uint64_t alignment = instr_access_bytes(instr);
     Span span;
     if (cta_span(cta, instr->space, address, &span) && span.size >= needed && !(span.start & (alignment - 1)))

@@ -1,4 +1,5 @@
 /* What knowing the shapes lets the fast form do better than the general one. */
+#include "ir/edit.h"
 #include "jit/fast/codegen.h"
 
 /* A thread's index along one axis, from its index in the block. */
@@ -111,6 +112,8 @@ bool specialise(Emitter *e, Operation *op)
 {
     FastEmitter *f = (FastEmitter *)e;
     Opcode opcode = op->instr->op;
+    if (f->compared.reg && instr_writes(op->instr, f->compared.reg->index))
+        f->compared.reg = NULL;
     if (shape_results(f, op) && (op_is(opcode, OP_IS_PURE) || opcode == OP_SREG))
         return true;
     if (opcode == OP_SREG)

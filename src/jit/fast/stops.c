@@ -19,7 +19,7 @@ Ref position_pointer(const RegionEmitter *r, Ref warp)
                      ll_mul(r->b, warp, ll_i64(r->b, sizeof(int32_t))));
 }
 
-static Ref record_mask(const RegionEmitter *r, unsigned index)
+Ref record_mask(const RegionEmitter *r, unsigned index)
 {
     return ll_field(r->b, r->fast.record, (int64_t)(index * sizeof(LaneMask)));
 }
@@ -27,6 +27,28 @@ static Ref record_mask(const RegionEmitter *r, unsigned index)
 void raise_event(const RegionEmitter *r, Ref event)
 {
     ll_store(r->b, ll_const(r->b->i8, true), ll_offset(r->b, STATE_FIELD(&r->fast, events), event), 1);
+}
+
+static void save_registers(RegionEmitter *r, uint32_t block)
+{
+    BITSET_FOR_EACH (member, r->region->written) {
+        uint32_t reg = r->plan->liveness.carried.at[member];
+        if (!plan_needs(r->plan, block, member))
+            continue;
+        if (is_kept_once(r->plan, reg))
+            ll_set(r->b, r->common[reg], ll_get(r->b, register_variables(&r->fast.emitter, reg)->base[0]));
+        else
+            save_register(&r->fast, reg);
+    }
+}
+
+static void stop_in_unison(RegionEmitter *r, uint32_t block)
+{
+    if (r->plan->unison.loses_lanes)
+        ll_store(r->b, r->fast.emitter.active, record_mask(r, 0), 4);
+    save_registers(r, block);
+    ll_set(r->b, r->next_barrier, ll_i32(r->b, block));
+    ll_jump(r->b, r->next_warp);
 }
 
 static void stop_warp(RegionEmitter *r, uint32_t block, Ref event)
@@ -38,9 +60,7 @@ static void stop_warp(RegionEmitter *r, uint32_t block, Ref event)
     BITSET_FOR_EACH (other, plan->flow.waiting[block])
         if (other != flow_exit(&plan->flow))
             ll_store(b, ll_get(r->b, mask_variable(r, other)), record_mask(r, count++), 4);
-    BITSET_FOR_EACH (member, r->region->written)
-        if (plan_needs(plan, block, member))
-            save_register(&r->fast, plan->liveness.carried.at[member]);
+    save_registers(r, block);
     if (!r->region->resumes || r->region->block != block)
         ll_store(b, ll_i32(b, block), position_pointer(r, r->fast.warp_index), 4);
     raise_event(r, event);
@@ -72,9 +92,12 @@ static void arrive_at_barrier(RegionEmitter *r, uint32_t block, const Instr *bar
         add_to_tally(r, STATE_FIELD(&r->fast, arriving.yes),
                      active_lanes_where(r, &barrier->operands[barrier->operand_count - 1]));
     }
-    stop_warp(r, block,
-              ll_select(b, ll_is_zero(b, lanes_elsewhere(r, block)), ll_i64(b, EVENT_BARRIER),
-                        ll_i64(b, EVENT_HAND_OVER)));
+    if (r->plan->unison.holds)
+        stop_in_unison(r, block);
+    else
+        stop_warp(r, block,
+                  ll_select(b, ll_is_zero(b, lanes_elsewhere(r, block)), ll_i64(b, EVENT_BARRIER),
+                            ll_i64(b, EVENT_HAND_OVER)));
 }
 
 static void check_members(RegionEmitter *r, uint32_t block, const Instr *instr)
@@ -100,8 +123,7 @@ static void count_poll(RegionEmitter *r, uint32_t block)
     stop_unless(r, block, ll_is_nonzero(b, ll_urem(b, trips, ll_like(trips, POLL_TRIPS))), EVENT_POLLED);
 }
 
-/* The engine sees every trip of the other loops, and looks for itself. */
-static void check_cancelled(RegionEmitter *r)
+void check_cancelled(RegionEmitter *r)
 {
     const Builder *b = r->b;
     Ref cancelled =
@@ -131,15 +153,25 @@ void resume_warp(RegionEmitter *r)
     const Plan *plan = r->plan;
     uint32_t block = r->region->block;
     unsigned count = 0;
-    ll_set(b, mask_variable(r, block), ll_load(b, b->i32, record_mask(r, count++), 4));
+    bool is_whole = plan->unison.holds && !plan->unison.loses_lanes;
+    Ref lanes = is_whole ? lanes_of_warp(r) : ll_load(b, b->i32, record_mask(r, count++), 4);
+    if (plan->unison.loses_lanes)
+        ll_proceed_if(b, ll_is_nonzero(b, lanes), r->next_warp);
+    ll_set(b, mask_variable(r, block), lanes);
     BITSET_FOR_EACH (other, plan->flow.waiting[block]) {
         bool saved = plan->stops[block] == STOP_POLL && other != flow_exit(&plan->flow);
         ll_set(b, mask_variable(r, other),
                saved ? ll_load(b, b->i32, record_mask(r, count++), 4) : ll_i32(b, 0));
     }
-    for (uint32_t member = 0; member < plan->liveness.carried.count; member++)
-        if (plan_needs(plan, block, member))
-            restore_register(&r->fast, plan->liveness.carried.at[member]);
+    for (uint32_t member = 0; member < plan->liveness.carried.count; member++) {
+        uint32_t reg = plan->liveness.carried.at[member];
+        if (!plan_needs(plan, block, member))
+            continue;
+        if (is_kept_once(plan, reg))
+            ll_set(b, register_variables(&r->fast.emitter, reg)->base[0], r->at_start[reg]);
+        else
+            restore_register(&r->fast, reg);
+    }
     begin_block(r, block);
     emit_instructions(r, block);
 }

@@ -1,9 +1,6 @@
 /* Moving a row of lanes, whose addresses are a constant stride apart, to or from memory. */
 #include "jit/fast/access.h"
 
-/* Up to this many elements apart, a row is cheaper as one wide vector and a shuffle than as a gather. */
-enum { MAX_SPREAD = 4 };
-
 typedef struct Transfer {
     Access access;
     const Shape *shape;
@@ -33,18 +30,6 @@ static unsigned distance(const Transfer *t)
     return (unsigned)(t->spread < 0 ? -t->spread : t->spread);
 }
 
-static bool is_dense(const Transfer *t)
-{
-    return distance(t) <= MAX_SPREAD;
-}
-
-static Ref lane_pointers(const Transfer *t, unsigned row, unsigned element)
-{
-    int64_t first = ((int64_t)place_of(t, 0) + element) * t->access.bytes;
-    return ll_offset(t->access.b, row_pointer(t, row),
-                     ll_ramp(t->access.b->i32, t->width, (uint64_t)first, (uint64_t)t->shape->stride));
-}
-
 static Ref load_scalar(const Transfer *t, unsigned row, unsigned element)
 {
     size_t offset = (size_t)element * t->access.bytes;
@@ -59,9 +44,6 @@ static Ref load_row(const Transfer *t, unsigned row, unsigned element)
     const Builder *b = t->access.b;
     if (!t->spread)
         return ll_splat(b, load_scalar(t, row, element), t->width);
-    if (!is_dense(t))
-        return ll_gather(b, element_type(&t->access), lane_pointers(t, row, element), t->access.bytes,
-                         ll_ramp(b->i1, t->width, 1, 0));
     Ref all = ll_load(b, LLVMVectorType(element_type(&t->access), distance(t) * t->width),
                       row_pointer(t, row), t->access.bytes);
     return ll_pick(b, all, t->width, place_of(t, 0) + (int)element, t->spread);
@@ -134,7 +116,7 @@ static void store_dense(const Transfer *t, unsigned row, Ref mask)
 {
     const Builder *b = t->access.b;
     unsigned vector = t->access.instr->vector, count = distance(t) * t->width;
-    unsigned from[MAX_SPREAD * WARP_SIZE] = {0}, owner[MAX_SPREAD * WARP_SIZE];
+    unsigned from[MAX_STORE_SPREAD * WARP_SIZE] = {0}, owner[MAX_STORE_SPREAD * WARP_SIZE];
     for (unsigned i = 0; i < count; i++)
         owner[i] = t->width; /* a gap: the first of the false conditions */
     for (unsigned i = 0; i < vector * t->width; i++) {
@@ -143,7 +125,7 @@ static void store_dense(const Transfer *t, unsigned row, Ref mask)
         owner[place] = lane;
     }
 
-    Ref elements[MAX_SPREAD], conditions = ll_from_mask(b, mask), pointer = row_pointer(t, row);
+    Ref elements[MAX_STORE_SPREAD], conditions = ll_from_mask(b, mask), pointer = row_pointer(t, row);
     for (unsigned i = 0; i < vector; i++)
         elements[i] = stored_row(t, row, i);
     Ref data = ll_shuffle(b, ll_concatenate(b, elements, vector), NULL, from, count);
@@ -159,17 +141,46 @@ static void store_row(const Transfer *t, unsigned row)
         ll_resize(b, ll_lshr(b, t->access.op->active, ll_i32(b, (uint64_t)row * t->width)), t->width, false);
     if (!t->spread)
         store_one_lane(t, row, mask);
-    else if (is_dense(t))
-        store_dense(t, row, mask);
     else
-        for (unsigned i = 0; i < t->access.instr->vector; i++)
-            ll_store_masked(b, stored_row(t, row, i), lane_pointers(t, row, i), t->access.bytes,
-                            ll_from_mask(b, mask));
+        store_dense(t, row, mask);
+}
+
+static void transfer_lane_by_lane(const Transfer *t)
+{
+    const Access *a = &t->access;
+    const Builder *b = a->b;
+    Ref parts[MAX_ROWS], origin = ll_convert(b, LLVMPtrToInt, t->rows[0], b->i64);
+    Ref along = ll_ramp(b->i64, t->width, (uint64_t)place_of(t, 0) * a->bytes, (uint64_t)t->shape->stride);
+    for (unsigned row = 0; row < rows_in_warp(t); row++) {
+        Ref start = ll_sub(b, ll_convert(b, LLVMPtrToInt, row_pointer(t, row), b->i64), origin);
+        parts[row] = ll_add(b, ll_splat(b, start, t->width), along);
+    }
+    Ref offsets = ll_concatenate(b, parts, rows_in_warp(t));
+    if (a->instr->op == OP_ST) {
+        scatter(a, t->rows[0], offsets);
+    } else {
+        gather_to_staging(a, t->rows[0], offsets, NULL);
+        transfer_packed(a, staging_area(a));
+    }
+}
+
+void transfer_packed(const Access *a, Ref packed)
+{
+    Rows geometry = a->f->emitter.rows;
+    Shape shape = {SHAPE_LINEAR, .per_row = true, .stride = instr_access_bytes(a->instr)};
+    Ref rows[MAX_ROWS];
+    for (unsigned row = 0; row < row_count(geometry, &shape); row++)
+        rows[row] = ll_field(a->b, packed, shape.stride * row * geometry.width);
+    transfer_rows(a, &shape, rows);
 }
 
 void transfer_rows(const Access *a, const Shape *shape, const Ref *rows)
 {
     Transfer t = {*a, shape, rows, a->f->emitter.rows.width, (int)(shape->stride / a->bytes)};
+    if (!is_dense_access(a->instr, shape->stride)) {
+        transfer_lane_by_lane(&t);
+        return;
+    }
     for (unsigned row = 0; a->instr->op == OP_ST && row < rows_in_warp(&t); row++)
         store_row(&t, row);
     for (unsigned i = 0; i < a->instr->destination_count; i++)

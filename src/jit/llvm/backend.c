@@ -67,6 +67,8 @@ void backend_begin(Builder *b)
         .i32 = LLVMInt32TypeInContext(context),
         .i64 = LLVMInt64TypeInContext(context),
         .ptr = LLVMPointerTypeInContext(context, 0),
+        .vector_bits = 512,
+        .converts_halves = true,
         .has_mask_registers = strstr(features, "+avx512bw"),
     };
     LLVMDisposeMessage(features);

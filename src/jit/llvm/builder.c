@@ -158,6 +158,11 @@ Ref ll_intrinsic_of(const Builder *b, const char *name, Ref *args, unsigned coun
     return call_intrinsic(b, name, LL_LIST(LLVMTypeRef, LLVMTypeOf(args[0])), args, count);
 }
 
+Ref ll_plain_intrinsic(const Builder *b, const char *name, Ref *args, unsigned count)
+{
+    return call_intrinsic(b, name, NULL, 0, args, count);
+}
+
 Ref ll_splat(const Builder *b, Ref scalar, unsigned count)
 {
     Ref empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
@@ -262,34 +267,18 @@ static LLVMAttributeRef attribute(const Builder *b, const char *name, uint64_t v
     return LLVMCreateEnumAttribute(b->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), value);
 }
 
-/* `args` leaves out the alignment of args[pointer], which LLVM 22 moved from an argument to an attribute. */
-static Ref call_masked(const Builder *b, const char *name, LLVMTypeRef data, Ref *args, unsigned count,
-                       unsigned pointer, unsigned alignment)
-{
-    LLVMTypeRef overloads[] = {data, LLVMTypeOf(args[pointer])};
-    if (LLVM_VERSION_MAJOR >= 22) {
-        Ref call = call_intrinsic(b, name, overloads, COUNT_OF(overloads), args, count);
-        LLVMAddCallSiteAttribute(call, pointer + 1, attribute(b, "align", alignment));
-        return call;
-    }
-    Ref with_alignment[MAX_ARGUMENTS];
-    for (unsigned i = 0; i < count; i++)
-        with_alignment[i + (i > pointer)] = args[i];
-    with_alignment[pointer + 1] = ll_i32(b, alignment);
-    return call_intrinsic(b, name, overloads, COUNT_OF(overloads), with_alignment, count + 1);
-}
-
+/* LLVM 22 moved the alignment from an argument to an attribute. */
 void ll_store_masked(const Builder *b, Ref vector, Ref pointer, unsigned alignment, Ref conditions)
 {
-    call_masked(b, ll_is_vector(pointer) ? "llvm.masked.scatter" : "llvm.masked.store", LLVMTypeOf(vector),
-                LL_LIST(Ref, vector, pointer, conditions), 1, alignment);
-}
-
-Ref ll_gather(const Builder *b, LLVMTypeRef element, Ref pointers, unsigned alignment, Ref conditions)
-{
-    LLVMTypeRef type = ll_type_like(pointers, element);
-    return call_masked(b, "llvm.masked.gather", type, LL_LIST(Ref, pointers, conditions, LLVMConstNull(type)),
-                       0, alignment);
+    static const char name[] = "llvm.masked.store";
+    LLVMTypeRef overloads[] = {LLVMTypeOf(vector), b->ptr};
+    if (LLVM_VERSION_MAJOR >= 22)
+        LLVMAddCallSiteAttribute(call_intrinsic(b, name, overloads, COUNT_OF(overloads),
+                                                LL_LIST(Ref, vector, pointer, conditions)),
+                                 2, attribute(b, "align", alignment));
+    else
+        call_intrinsic(b, name, overloads, COUNT_OF(overloads),
+                       LL_LIST(Ref, vector, pointer, ll_i32(b, alignment), conditions));
 }
 
 void ll_begin_function(Builder *b, const char *name, LLVMTypeRef result, LLVMTypeRef *params, unsigned count)
@@ -340,6 +329,14 @@ void ll_expect(const Builder *b, Ref condition, Label rarely)
     annotate(b, LLVMGetLastInstruction(from), "prof",
              LL_LIST(LLVMMetadataRef, LLVMMDStringInContext2(b->context, kind, strlen(kind)),
                      LLVMValueAsMetadata(ll_i32(b, LIKELY_WEIGHT)), LLVMValueAsMetadata(ll_i32(b, 1))));
+}
+
+void ll_seldom(const Builder *b, Ref condition, Label usually)
+{
+    Label rarely = ll_label(b, "rarely");
+    ll_expect(b, ll_not(b, condition), rarely);
+    ll_jump(b, usually);
+    ll_move_to(b, rarely);
 }
 
 static LLVMTypeRef signature(LLVMTypeRef result, const Ref *args, unsigned count)

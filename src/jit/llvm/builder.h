@@ -14,6 +14,8 @@ typedef struct Builder {
     LLVMBuilderRef at, at_entry;
     Ref function;
     LLVMTypeRef i1, i8, i32, i64, ptr;
+    unsigned vector_bits;
+    bool converts_halves;
     bool has_mask_registers; /* so a masked store costs no more than a plain one */
 } Builder;
 
@@ -80,6 +82,9 @@ Ref ll_as_bits(const Builder *b, Ref real);
 Ref ll_intrinsic_of(const Builder *b, const char *name, Ref *args, unsigned count);
 #define ll_intrinsic(b, name, ...) ll_intrinsic_of(b, name, LL_LIST(Ref, __VA_ARGS__))
 
+/* Calls one that is not overloaded. */
+Ref ll_plain_intrinsic(const Builder *b, const char *name, Ref *args, unsigned count);
+
 /* ---- Vectors ---- */
 
 Ref ll_splat(const Builder *b, Ref scalar, unsigned count);
@@ -90,6 +95,9 @@ Ref ll_pick(const Builder *b, Ref vector, unsigned count, int start, int step);
 
 /* `from` numbers the elements of `first`, then of `second`, which may be NULL. */
 Ref ll_shuffle(const Builder *b, Ref first, Ref second, const unsigned *from, unsigned count);
+
+/* Element indices[i] of 32 words, for each of 32 indices below that. NULL if the host has no quick way. */
+Ref ll_permute(const Builder *b, Ref values, Ref indices);
 
 /* A power of two of equal vectors, end to end. */
 Ref ll_concatenate(const Builder *b, const Ref *parts, unsigned count);
@@ -112,11 +120,8 @@ void ll_store(const Builder *b, Ref value, Ref pointer, unsigned alignment);
 /* A field of a C structure, which does not change while the function runs. */
 Ref ll_load_fixed(const Builder *b, LLVMTypeRef type, Ref structure, size_t offset);
 
-/* Of the elements whose conditions hold. `pointer` is to the whole vector, or is a vector of pointers. */
+/* Of the elements whose conditions hold. */
 void ll_store_masked(const Builder *b, Ref vector, Ref pointer, unsigned alignment, Ref conditions);
-
-/* The other elements are zero. */
-Ref ll_gather(const Builder *b, LLVMTypeRef element, Ref pointers, unsigned alignment, Ref conditions);
 
 /* ---- Control ---- */
 
@@ -133,6 +138,9 @@ void ll_proceed_if(const Builder *b, Ref condition, Label otherwise);
 
 /* The same, for a condition that nearly always holds. */
 void ll_expect(const Builder *b, Ref condition, Label rarely);
+
+/* And for one that hardly ever does. */
+void ll_seldom(const Builder *b, Ref condition, Label usually);
 
 /* Calls a C function through a pointer, on a path so rare that the callee should save the registers. */
 void ll_call_rarely(const Builder *b, Ref function, Ref *args, unsigned count);

@@ -1,0 +1,151 @@
+/* The fast form's shortcuts, each at the edge where it stops being valid. */
+#include "interp/rig.h"
+
+#define STORE "st.global.u32 [%own], %r0;"
+#define TILE ".shared .align 4 .b8 tile[1024]; mov.u32 %r15, tile; mad.lo.u32 %r14, %t, 4, %r15;"
+
+static uint32_t sum_from(uint32_t first, uint32_t limit, uint32_t step)
+{
+    uint32_t sum = 0;
+    for (; first < limit; first += step)
+        sum += first;
+    return sum;
+}
+
+/* The second warp's lanes part in the last trip of the first loop, and enter the second loop apart. */
+TEST(a_warp_leaves_the_coherent_copy_where_its_lanes_part)
+{
+    const char *body =
+        "mov.u32 %r1, %t; mov.u32 %r0, 0;"
+        "A: mad.wide.u32 %d0, %r1, 4, %out; st.global.u32 [%d0+4096], %r1; add.u32 %r0, %r0, %r1;"
+        "add.u32 %r1, %r1, 96; setp.lt.u32 %p0, %r1, 233; @%p0 bra A;"
+        "B: mad.wide.u32 %d0, %r1, 4, %out; st.global.u32 [%d0+4096], %r1; add.u32 %r0, %r0, %r1;"
+        "add.u32 %r1, %r1, 96; setp.lt.u32 %p0, %r1, 750; @%p0 bra B;" STORE;
+    Rig *rig = rig_create(body, 96);
+    assert_int_equal(rig_run(rig), FAULT_NONE);
+    for (uint32_t t = 0; t < 96; t++)
+        assert_int_equal(rig->out[t], sum_from(t, 750, 96));
+    for (uint32_t i = 0; i < 900; i++)
+        assert_int_equal(rig->out[1024 + i], i < 750 ? i : 0);
+    rig_free(rig);
+}
+
+TEST(one_range_test_does_not_hide_a_later_fault)
+{
+    const char *body =
+        TILE "ld.global.u32 %r1, [%out+4096]; add.u32 %r2, %r14, %r1; ld.shared.u32 %r3, [%r2];"
+             "st.global.u32 [%own], 7; ld.shared.u32 %r4, [%r2+900]; add.u32 %r0, %r3, %r4;" STORE;
+    Rig *rig = rig_create(body, 32);
+    assert_int_equal(rig_run(rig), FAULT_ILLEGAL_ADDRESS);
+    assert_int_equal(rig->out[31], 7);
+    rig_free(rig);
+}
+
+TEST(one_range_test_does_not_hide_a_misaligned_offset)
+{
+    const char *body = "ld.global.u32 %r0, [%own]; ld.global.u32 %r1, [%own+2]; add.u32 %r0, %r0, %r1;" STORE;
+    assert_int_equal(fault_of(rig_create(body, 64)).kind, FAULT_MISALIGNED_ADDRESS);
+}
+
+/* Only odd lanes meet the NaN, and the run is done again for all: %d1 must not be doubled twice. */
+TEST(a_run_of_doubles_starts_again_from_its_inputs)
+{
+    const char *body =
+        "and.b32 %r1, %t, 1; setp.eq.u32 %p0, %r1, 1; cvt.rn.f64.u32 %d1, %t;"
+        "selp.b64 %d2, 0x7ff8000000000123, 0x3ff0000000000000, %p0; mov.u32 %r2, 0;"
+        "L: add.rn.f64 %d1, %d1, %d1; mul.rn.f64 %d3, %d1, %d2; add.rn.f64 %d3, %d3, %d1;"
+        "add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, 3; @%p1 bra L;"
+        "cvt.rzi.u32.f64 %r3, %d1; cvt.u32.u64 %r4, %d3; mad.lo.u32 %r0, %r3, 4096, %r4;" STORE;
+    EXPECT_OUT(rig_create(body, 64), 64, 8 * t * 4096 + (t % 2 ? 0x123 : 0));
+}
+
+#define HALVING(condition, step)                                                                             \
+    TILE "st.shared.u32 [%r14], %t; bar.sync 0; mov.u32 %r1, 128;"                                           \
+         "L: " condition " @!%p0 bra IDLE;" step                                                             \
+         "IDLE: bar.sync 0; shr.u32 %r1, %r1, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra L;"
+#define ADD_PARTNER                                                                                          \
+    "mad.lo.u32 %r2, %r1, 4, %r14; ld.shared.u32 %r3, [%r2]; ld.shared.u32 %r4, [%r14];"                     \
+    "add.u32 %r3, %r3, %r4; st.shared.u32 [%r14], %r3;"
+
+TEST(idle_warps_come_back_after_a_tree_reduction)
+{
+    const char *body = HALVING("setp.lt.u32 %p0, %t, %r1;", ADD_PARTNER) "ld.shared.u32 %r0, [tile];"
+                                                                         "add.u32 %r0, %r0, %t;" STORE;
+    EXPECT_OUT(rig_create(body, 256), 256, 255 * 128 + t);
+}
+
+static uint32_t halvings_above(uint32_t t)
+{
+    uint32_t count = 0;
+    for (uint32_t limit = 128; limit; limit /= 2)
+        count += t < limit;
+    return count;
+}
+
+TEST(a_warp_with_work_can_follow_an_idle_one)
+{
+    const char *count = "mov.u32 %r0, 0;" HALVING("setp.ge.u32 %p0, %t, %r1;", "add.u32 %r0, %r0, 1;") STORE;
+    EXPECT_OUT(rig_create(count, 256), 256, 8 - halvings_above(t));
+    const char *wrapping = "mov.u32 %r0, 0;" HALVING("sub.u32 %r5, %t, 128; setp.lt.u32 %p0, %r5, %r1;",
+                                                     "add.u32 %r0, %r0, 1;") STORE;
+    EXPECT_OUT(rig_create(wrapping, 256), 256, halvings_above(t - 128));
+}
+
+TEST(a_warp_that_only_changes_its_own_registers_is_not_idle)
+{
+    const char *body =
+        "mov.u32 %r0, 0;" HALVING("add.u32 %r0, %r0, %t; setp.lt.u32 %p0, %t, %r1;", ADD_PARTNER) STORE;
+    EXPECT_OUT(rig_create(body, 256), 256, 8 * t);
+}
+
+/* %r1 is kept once for the block, and the first warp has changed it before the second reads it. */
+TEST(every_warp_sees_a_common_register_as_it_was_at_the_barrier)
+{
+    const char *body = "mov.u32 %r0, 0; mov.u32 %r1, 1;"
+                       "L: bar.sync 0; mad.lo.u32 %r0, %r1, %t, %r0; add.u32 %r1, %r1, 1;"
+                       "setp.le.u32 %p0, %r1, 4; @%p0 bra L;" STORE;
+    EXPECT_OUT(rig_create(body, 100), 100, 10 * t);
+}
+
+TEST(rows_narrower_than_the_block_keep_every_lane_in_place)
+{
+    const char *body =
+        "shr.u32 %r1, %t, 3; and.b32 %r2, %t, 7; mad.lo.u32 %r3, %r1, 20, %r2;"
+        "mad.wide.u32 %d0, %r3, 4, %out; setp.lt.u32 %p0, %r2, 7; @%p0 st.global.u32 [%d0], %t;";
+    EXPECT_OUT(rig_create(body, 72), 300, t < 180 && t % 20 < 7 ? t / 20 * 8 + t % 20 : 0);
+}
+
+TEST(a_shuffle_takes_lanes_that_are_known_only_at_run_time)
+{
+    const char *body = "ld.global.u32 %r1, [%own]; mul.lo.u32 %r2, %t, %t; add.u32 %r1, %r1, %r2;"
+                       "shfl.sync.idx.b32 %r0, %r2, %r1, 31, -1;" STORE;
+    EXPECT_OUT(rig_create(body, 32), 32, (t * t % 32) * (t * t % 32));
+}
+
+TEST(scattered_accesses_touch_only_their_active_lanes)
+{
+    const char *body = "mul.lo.u32 %r1, %t, %t; rem.u32 %r2, %t, 5; setp.eq.u32 %p0, %r2, 0;"
+                       "mad.wide.u32 %d0, %r1, 4, %out; selp.b64 %d1, %d0, 0, %p0; selp.b64 %d2, 0, %d0, %p0;"
+                       "@%p0 st.global.u32 [%d1+1024], %t; @!%p0 st.global.u32 [%d2+1024], %r1;"
+                       "mov.u32 %r0, 77; @%p0 ld.global.u32 %r0, [%d1+1024];"
+                       "@!%p0 ld.global.u32 %r3, [%d2+1024]; @!%p0 add.u32 %r0, %r0, %r3;" STORE;
+    EXPECT_OUT(rig_create(body, 64), 64, t % 5 ? 77 + t * t : t);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_warp_leaves_the_coherent_copy_where_its_lanes_part),
+        cmocka_unit_test(one_range_test_does_not_hide_a_later_fault),
+        cmocka_unit_test(one_range_test_does_not_hide_a_misaligned_offset),
+        cmocka_unit_test(a_run_of_doubles_starts_again_from_its_inputs),
+        cmocka_unit_test(idle_warps_come_back_after_a_tree_reduction),
+        cmocka_unit_test(a_warp_with_work_can_follow_an_idle_one),
+        cmocka_unit_test(a_warp_that_only_changes_its_own_registers_is_not_idle),
+        cmocka_unit_test(every_warp_sees_a_common_register_as_it_was_at_the_barrier),
+        cmocka_unit_test(rows_narrower_than_the_block_keep_every_lane_in_place),
+        cmocka_unit_test(a_shuffle_takes_lanes_that_are_known_only_at_run_time),
+        cmocka_unit_test(scattered_accesses_touch_only_their_active_lanes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
