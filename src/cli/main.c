@@ -6,6 +6,7 @@
 #include "cli/check.h"
 #include "cli/compare.h"
 #include "cli/devices.h"
+#include "cli/explain.h"
 #include "cli/learn.h"
 #include "cli/messages.h"
 #include "cli/occupancy.h"
@@ -25,6 +26,7 @@ static const Subcommand subcommands[] = {
     {"check", "run, and find memory errors, races and deadlocks", check_main},
     {"profile", "run, and report what each line of each kernel costs", profile_main},
     {"compare", "show what changed between two reports, and fail if it is for the worse", compare_main},
+    {"explain", "run, and show which lines became scalar code, vectors or gathers on this CPU", explain_main},
     {"occupancy", "tell how many warps a multiprocessor holds, and what limits them", occupancy_main},
     {"devices", "list the GPUs that Softwarp can be, or draw one", devices_main},
     {"learn", "copy a course of ten lessons here, and mark its exercises", learn_main},

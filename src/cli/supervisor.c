@@ -78,6 +78,14 @@ static Status run_child(const ReadyJob *ready, const sigset_t *held, Run *run)
     return started ? STATUS_OK : (Status)WEXITSTATUS(run->wait_status);
 }
 
+static Status run_or_clean_up(const ReadyJob *ready, const sigset_t *held, Run *run)
+{
+    Status status = run_child(ready, held, run);
+    if (status != STATUS_OK)
+        remove_scratch_folder(run->records);
+    return status;
+}
+
 Status supervise(const ReadyJob *ready, Run *run)
 {
     sigset_t held;
@@ -89,10 +97,15 @@ Status supervise(const ReadyJob *ready, Run *run)
     if (!run->records)
         return STATUS_FAILED;
     setenv(RECORDS_VARIABLE, run->records, true);
-    Status status = run_child(ready, &held, run);
-    if (status != STATUS_OK)
-        remove_scratch_folder(run->records);
-    return status;
+    return run_or_clean_up(ready, &held, run);
+}
+
+Status supervise_unrecorded(const ReadyJob *ready, Run *run)
+{
+    sigset_t held;
+    run->inheritance = hold_signals(&held);
+    unsetenv(RECORDS_VARIABLE);
+    return run_or_clean_up(ready, &held, run);
 }
 
 static int die_by(int number)

@@ -22,6 +22,9 @@ typedef struct Run {
  * started. */
 Status supervise(const ReadyJob *ready, Run *run);
 
+/* The same for a program that is not to be profiled. `records` is a folder of the caller's making. */
+Status supervise_unrecorded(const ReadyJob *ready, Run *run);
+
 /* Removes the records and ends as the program did: by its signal, or else by returning its exit status. `own`
  * takes the place of a success. */
 int conclude(const Run *run, Status own);

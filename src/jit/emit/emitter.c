@@ -154,6 +154,8 @@ static void emit_operation(Emitter *e, Operation *op)
     bool is_native = op_is(op->instr->op, OP_IS_PURE) && !(is_double && e->calls_for_doubles) &&
                      (op->operands[0].shape.kind == SHAPE_LINEAR ? emit_bases : emit_lanes)(e, op, &doubtful);
     if (!is_native) {
+        if (e->called && !(is_double && e->calls_for_doubles))
+            e->called[op->site] = true;
         emit_call(e, op);
     } else if (doubtful && !(is_double && e->trusts_doubles)) {
         Detour detour = detour_create(e);

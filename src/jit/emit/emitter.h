@@ -20,6 +20,7 @@ struct Emitter {
     const Function *function;
     const Shape *shapes; /* by register; NULL if they all vary */
     const bool *loose;   /* by register: see nans.h */
+    bool *called;        /* by site, or NULL: it notes the instructions that are always calls */
     Value *variables;    /* by register, made at first use in each era */
     uint32_t *eras, era; /* that of each register's variables, and the present one */
 

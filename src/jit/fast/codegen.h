@@ -1,6 +1,7 @@
 /* Emitting the fast form. */
 #pragma once
 
+#include "ir/explanation.h"
 #include "jit/emit/emitter.h"
 #include "jit/fast/state.h"
 
@@ -31,6 +32,9 @@ typedef struct FastEmitter {
 
 /* Emits a RegionCode for each region. `context` is the Plan. */
 void emit_regions(Builder *b, const void *context, Arena *arena);
+void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena *arena);
+
+void explain_instructions(const Plan *plan, Explanation *explanation, Arena *arena);
 
 const char *region_name(Arena *arena, uint32_t index);
 

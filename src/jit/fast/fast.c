@@ -102,3 +102,10 @@ Engine *fast_engine_create(const JitRequest *request, bool *suits, Error *error)
     release(&fast->engine);
     return NULL;
 }
+
+void fast_engine_explain(const Engine *engine, Explanation *explanation, Arena *arena)
+{
+    const Plan *plan = &((const FastEngine *)engine)->plan;
+    explanation->row_width = plan->geometry.row_width;
+    explain_instructions(plan, explanation, arena);
+}

@@ -2,7 +2,11 @@
  * and the code between two barriers is a loop over the warps. */
 #pragma once
 
+#include "ir/explanation.h"
 #include "jit/jit.h"
 
 /* Clears `*suits` and returns NULL, with no error, for a kernel that needs the general form. */
 Engine *fast_engine_create(const JitRequest *request, bool *suits, Error *error);
+
+/* Adds the rows and the instructions of such an engine. */
+void fast_engine_explain(const Engine *engine, Explanation *explanation, Arena *arena);

@@ -97,9 +97,8 @@ static void emit_region(RegionEmitter *r, const char *name)
     LLVMBuildRet(b->at, ll_get(b, counter));
 }
 
-void emit_regions(Builder *b, const void *context, Arena *arena)
+void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena *arena)
 {
-    const Plan *plan = context;
     uint32_t block_count = plan->function->blocks.count;
     RegionEmitter r = {
         .fast = {emitter_create((Rows){b, plan->geometry.row_width}, plan->function, arena), b, plan, arena,
@@ -110,6 +109,7 @@ void emit_regions(Builder *b, const void *context, Arena *arena)
         .unemitted = bitset_new(arena, block_count),
         .occupied = bitset_new(arena, block_count),
     };
+    r.fast.emitter.called = called;
     r.fast.emitter.shapes = plan->shapes;
     r.fast.emitter.liveness = &plan->liveness;
     r.fast.emitter.specialise = specialise;
@@ -121,4 +121,9 @@ void emit_regions(Builder *b, const void *context, Arena *arena)
         r.region = &plan->regions.at[i];
         emit_region(&r, region_name(arena, i));
     }
+}
+
+void emit_regions(Builder *b, const void *context, Arena *arena)
+{
+    emit_regions_noting_calls(b, context, NULL, arena);
 }
