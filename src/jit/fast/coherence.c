@@ -72,22 +72,29 @@ static bool is_linear_in(const Plan *plan, const Instr *access)
     return is_linear_access(access, &address);
 }
 
-/* Only if that makes an access linear, and no lane can wait there for another. */
-static bool is_worth_copying(const Copier *c)
+/* A stretch ends at a block where the warp is whole: the one after the last access that would become linear.
+ * No lane may wait in it for another. Returns 0 if there is none. */
+static uint32_t find_end(const Copier *c, const bool *is_split, uint32_t count)
 {
-    uint32_t size = 0;
+    uint32_t size = 0, end = 0;
     bool gains = false;
-    for (const Block *block = c->function->blocks.at + c->entry + 1; block != c->function->blocks.at + c->end;
-         block++) {
+    for (uint32_t index = c->entry + 1; index < count; index++) {
+        const Block *block = &c->function->blocks.at[index];
+        if (gains && (!is_split[index] || index + 1 == count)) {
+            end = index;
+            gains = false;
+        }
         size += block->instrs.count;
+        if (size > LONGEST_COPIED || block->polls)
+            break;
         VEC_FOR_EACH (instr, block->instrs) {
-            if (block->polls || op_is(instr->op, OP_IS_CROSS_LANE))
-                return false;
+            if (op_is(instr->op, OP_IS_CROSS_LANE))
+                return end;
             gains |=
                 instr_is_access(instr) && is_linear_in(&c->hopeful, instr) && !is_linear_in(&c->wary, instr);
         }
     }
-    return gains && size <= LONGEST_COPIED;
+    return end;
 }
 
 static uint32_t add_block(const Copier *c, Block block)
@@ -220,17 +227,16 @@ bool copy_coherent_loops(Program *flat, Dim3 block)
         return false;
     analyse_shapes(&c.hopeful, hopes, c.arena);
 
-    /* A stretch runs from one block at which the warp is whole until the next. */
     const Flow *flow = &c.wary.flow;
     uint32_t count = function->blocks.count;
     bool *is_split = NEW_ARRAY(c.arena, bool, count);
     for (uint32_t index = 0; index < count; index++)
         is_split[index] = flow_may_be_split(flow, index) || (!flow->reached[index] && index + 1 < count);
-    for (c.entry = 0; c.entry + 1 < count; c.entry = c.end) {
-        for (c.end = c.entry + 1; c.end + 1 < count && is_split[c.end];)
-            c.end++;
-        if (!is_split[c.entry] && function->blocks.at[c.entry].instrs.at->op != OP_BAR &&
-            is_worth_copying(&c))
+    for (c.entry = 0; c.entry + 1 < count; c.entry = c.end ? c.end : c.entry + 1) {
+        bool may_part = !is_split[c.entry] && is_split[c.entry + 1] &&
+                        function->blocks.at[c.entry].instrs.at->op != OP_BAR;
+        c.end = may_part ? find_end(&c, is_split, count) : 0;
+        if (c.end)
             copy_stretch(&c);
     }
     return function->blocks.count != count;

@@ -138,6 +138,7 @@ bool flatten_program(const Program *program, Dim3 block, Program *flat)
         return false;
     promote_frame(kernel, program->frame_alignment, arena);
     drop_unread_results(&kernel->function, arena);
+    complete_shifts(&kernel->function, arena);
     split_at_waits(&kernel->function, arena);
     order_blocks(&kernel->function, arena);
     gather_exits(&kernel->function, arena);

@@ -15,5 +15,6 @@ bool flatten_program(const Program *program, Dim3 block, Program *flat);
 /* The steps. */
 bool inline_calls(const Program *program, Routine *kernel, Arena *arena);
 void promote_frame(Routine *kernel, uint32_t alignment, Arena *arena);
+void complete_shifts(Function *function, Arena *arena);
 void split_versions(Function *function, Arena *arena);
 bool copy_coherent_loops(Program *flat, Dim3 block); /* false if there are none */
