@@ -20,7 +20,7 @@ Array<void> mirror(const void *contents, size_t bytes)
 {
     // The peer gets huge pages, so that it never loses on address translation.
     size_t padded = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    Array<void> array = {nullptr, std::aligned_alloc(HUGE_PAGE, padded)};
+    Array<void> array = {nullptr, std::aligned_alloc(HUGE_PAGE, padded), bytes};
     if (!array.host)
         err(EXIT_FAILURE, "cannot allocate %zu bytes", padded);
     madvise(array.host, padded, MADV_HUGEPAGE);

@@ -1,5 +1,6 @@
 // What a benchmark sees of the harness. A kernel's .cu file defines describe(), which declares the arrays and
-// says how to run each side; its .ispc file exports the peer as `run`.
+// says how to run each side; its .ispc file exports that peer as `run`, and its .cl file holds the OpenCL
+// kernels.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +11,7 @@
 template <typename T> struct Array {
     T *device;
     T *host;
+    size_t bytes;
 };
 
 // How far the CUDA result may be from the peer's.
@@ -27,6 +29,49 @@ struct Peer {
         reinterpret_cast<void (*)(Args...)>(run)(args...);
     }
 };
+
+// The OpenCL side. Its kernels work in place on the arrays' host copies.
+struct OpenCl {
+    using Range = std::vector<int>;
+
+    struct Argument {
+        const void *data;
+        size_t bytes;
+        bool is_array;
+
+        Argument(const int &value) : data(&value), bytes(sizeof value), is_array(false)
+        {
+        }
+        Argument(const float &value) : data(&value), bytes(sizeof value), is_array(false)
+        {
+        }
+        template <typename T> Argument(Array<T> array) : data(array.host), bytes(array.bytes), is_array(true)
+        {
+        }
+    };
+
+    template <typename... Args> void launch(const char *kernel, Range items, Range group, Args... args)
+    {
+        enqueue(kernel, items, group, {args...});
+    }
+
+    virtual void enqueue(const char *kernel, Range items, Range group, std::vector<Argument> arguments) = 0;
+    virtual void finish() = 0;
+    virtual ~OpenCl() = default;
+};
+
+// The peak of peaks.ispc that limits a kernel, and the least bytes or operations that a run takes.
+struct Bound {
+    const char *peak;
+    double amount;
+    bool streaming = false;
+};
+
+// For a kernel that passes over its data once, in order, with next to no arithmetic.
+inline Bound streaming(const char *peak, double bytes)
+{
+    return {peak, bytes, true};
+}
 
 struct Output {
     Array<void> array;
@@ -48,12 +93,17 @@ std::vector<int> random_ints(size_t count, int low, int high); // both included
 struct Contest {
     std::function<void()> cuda; // launches; the harness waits
     std::function<void(Peer)> ispc;
+    std::function<void(OpenCl &)> ported; // the CUDA kernel, line for line
+    std::function<void(OpenCl &)> tuned;  // the form that suits a CPU
+    Bound bound;
     std::vector<Output> outputs;
+    size_t working_set = 0; // the bytes of all the arrays
 
     template <typename T> Array<T> input(const std::vector<T> &contents)
     {
         Array<void> array = mirror(contents.data(), contents.size() * sizeof(T));
-        return {static_cast<T *>(array.device), static_cast<T *>(array.host)};
+        working_set += array.bytes;
+        return {static_cast<T *>(array.device), static_cast<T *>(array.host), array.bytes};
     }
 
     // Outputs are compared after one run from their first contents. The timed runs do not reset them.
@@ -62,7 +112,7 @@ struct Contest {
         Array<T> array = input(contents);
         auto bytes = reinterpret_cast<const char *>(contents.data());
         auto element = [](const void *data, size_t i) -> double { return static_cast<const T *>(data)[i]; };
-        outputs.push_back({{array.device, array.host},
+        outputs.push_back({{array.device, array.host, array.bytes},
                            {bytes, bytes + contents.size() * sizeof(T)},
                            contents.size(),
                            element,

@@ -1,11 +1,14 @@
-// The main program of every benchmark: KERNEL [ROUNDS [PEER.so...]]
+// The main program of every benchmark: KERNEL [-p] [-c OPENCL.so] [ROUNDS [PEER...]]
 // It checks the CUDA result against each peer's, times all in turns, and prints "contestant seconds" lines.
+// A peer is an ISPC library. With -c it is an OpenCL source, and the CUDA side runs once and is not timed.
+// With -p it prints "ready" and waits for a line before each round, so that two processes can take turns.
 #include "check.h"
 #include "contest.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <err.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -13,6 +16,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
+#include <string>
 #include <thread>
 
 namespace
@@ -28,19 +33,87 @@ struct Contestant {
     double best_seconds = INFINITY;
 };
 
-Peer load_peer(const char *path)
+struct Options {
+    bool paced = false;
+    const char *opencl = nullptr;
+    int rounds = DEFAULT_ROUNDS;
+    std::vector<const char *> peers;
+};
+
+Options parse_options(int argc, char **argv)
+{
+    Options options;
+    int option;
+    while ((option = getopt(argc, argv, "pc:")) == 'p' || option == 'c') {
+        if (option == 'p')
+            options.paced = true;
+        else
+            options.opencl = optarg;
+    }
+    if (optind < argc)
+        options.rounds = std::atoi(argv[optind++]);
+    if (option != -1 || options.rounds < 1)
+        errx(EXIT_FAILURE, "usage: %s [-p] [-c OPENCL.so] [ROUNDS [PEER...]], with at least one round",
+             argv[0]);
+    options.peers.assign(argv + optind, argv + argc);
+    return options;
+}
+
+void *load(const char *path, const char *name)
 {
     void *library = dlopen(path, RTLD_NOW);
-    void *run = library ? dlsym(library, "run") : nullptr;
-    if (!run)
+    void *symbol = library ? dlsym(library, name) : nullptr;
+    if (!symbol)
         errx(EXIT_FAILURE, "%s", dlerror());
-    return {run};
+    return symbol;
+}
+
+std::vector<Contestant> load_peers(const Contest &contest, const Options &options)
+{
+    std::vector<Contestant> peers;
+    for (const char *path : options.peers) {
+        if (!options.opencl) {
+            peers.push_back({path, [&contest, peer = Peer{load(path, "run")}] { contest.ispc(peer); }});
+            continue;
+        }
+        OpenCl *cl = reinterpret_cast<OpenCl *(*)(const char *)>(load(options.opencl, "build_program"))(path);
+        for (auto [name, form] : {std::pair{"ported", contest.ported}, {"tuned", contest.tuned}})
+            peers.push_back({name, [cl, launch = form] {
+                                 launch(*cl);
+                                 cl->finish();
+                             }});
+    }
+    return peers;
+}
+
+std::string cuda_result(const Output &output)
+{
+    std::string result(output.array.bytes, 0);
+    check(cudaMemcpy(result.data(), output.array.device, result.size(), cudaMemcpyDeviceToHost));
+    return result;
+}
+
+// Equal digests show that two engines gave the same bits.
+void print_facts(const Contest &contest)
+{
+    size_t digest = 0;
+    for (const Output &output : contest.outputs)
+        digest = digest * 31 + std::hash<std::string>()(cuda_result(output));
+    std::printf("digest %zx\nworking_set %zu\n", digest, contest.working_set);
+    std::printf("peak %s\namount %.0f\nstreaming %d\n", contest.bound.peak, contest.bound.amount,
+                contest.bound.streaming);
+}
+
+void wait_for_turn()
+{
+    std::cout << "ready" << std::endl;
+    if (std::string line; !std::getline(std::cin, line))
+        std::exit(EXIT_FAILURE);
 }
 
 void compare(const Output &output, const char *peer)
 {
-    std::vector<char> result(output.first_contents.size());
-    check(cudaMemcpy(result.data(), output.array.device, result.size(), cudaMemcpyDeviceToHost));
+    std::string result = cuda_result(output);
 
     double largest = 0;
     for (size_t i = 0; i < output.count; i++)
@@ -84,10 +157,7 @@ void take_turn(Contestant &contestant)
 
 int main(int argc, char **argv)
 {
-    int rounds = argc > 1 ? std::atoi(argv[1]) : DEFAULT_ROUNDS;
-    if (rounds < 1)
-        errx(EXIT_FAILURE, "usage: %s [ROUNDS [PEER.so...]], with at least one round", argv[0]);
-
+    Options options = parse_options(argc, argv);
     Contest contest;
     describe(contest);
     auto launch_and_wait = [&] {
@@ -96,15 +166,21 @@ int main(int argc, char **argv)
         check(cudaDeviceSynchronize());
     };
     launch_and_wait(); // compiles the kernel, and leaves the result to verify
+    print_facts(contest);
 
-    std::vector<Contestant> contestants = {{"cuda", launch_and_wait}};
-    for (int i = 2; i < argc; i++) {
-        contestants.push_back({argv[i], [&contest, peer = load_peer(argv[i])] { contest.ispc(peer); }});
-        verify(contest, contestants.back());
-    }
-    for (int round = 0; round < rounds; round++)
+    std::vector<Contestant> contestants = load_peers(contest, options);
+    for (const Contestant &peer : contestants)
+        verify(contest, peer);
+    if (!options.opencl)
+        contestants.insert(contestants.begin(), {"cuda", launch_and_wait});
+    for (int round = 0; round < options.rounds; round++) {
+        if (options.paced)
+            wait_for_turn();
         for (Contestant &contestant : contestants)
             take_turn(contestant);
+    }
+    if (options.paced)
+        wait_for_turn(); // freeing the arrays must not disturb the other process's last round
     for (const Contestant &contestant : contestants)
         std::printf("%s %.9f\n", contestant.name, contestant.best_seconds);
 }

@@ -49,4 +49,18 @@ void describe(Contest &contest)
         }
     };
     contest.ispc = [=](Peer run) { run(n, starts.host, edges.host, queues.host, levels.host); };
+    auto search = [=](OpenCl &cl, const char *kernel, int span, int group) {
+        cl.launch("start", {n}, {256}, levels, queues);
+        for (int level = 1, size = 1; size > 0; level++) {
+            *count.host = 0;
+            int groups = (size + span * group - 1) / (span * group);
+            cl.launch(kernel, {groups * group}, {group}, n, size, level, starts, edges, queues, levels,
+                      count);
+            cl.finish();
+            size = *count.host;
+        }
+    };
+    contest.ported = [=](OpenCl &cl) { search(cl, "ported", 1, 256); };
+    contest.tuned = [=](OpenCl &cl) { search(cl, "tuned", 1024, 1); };
+    contest.bound = {"read", 4.0 * graph.columns.size() + 16.0 * n};
 }

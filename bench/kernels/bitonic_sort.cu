@@ -55,4 +55,22 @@ void describe(Contest &contest)
         }
     };
     contest.ispc = [=](Peer run) { run(n, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported_within", {n / 2}, {THREADS}, 2, CHUNK, in, out);
+        for (int size = 2 * CHUNK; size <= n; size *= 2) {
+            for (int stride = size / 2; stride >= CHUNK; stride /= 2)
+                cl.launch("ported_across", {n / 2}, {256}, size, stride, out);
+            cl.launch("ported_within", {n / 2}, {THREADS}, size, size, out, out);
+        }
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        const int chunk = 16384;
+        cl.launch("tuned_within", {n / chunk}, {1}, chunk, 2, chunk, in, out);
+        for (int size = 2 * chunk; size <= n; size *= 2) {
+            for (int stride = size / 2; stride >= chunk; stride /= 2)
+                cl.launch("tuned_across", {n / 32}, {256}, size, stride, out);
+            cl.launch("tuned_within", {n / chunk}, {1}, chunk, size, size, out, out);
+        }
+    };
+    contest.bound = {"int32", 153.0 * n}; // a minimum or a maximum for each key in each of 17 * 18 / 2 steps
 }

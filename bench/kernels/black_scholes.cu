@@ -47,4 +47,11 @@ void describe(Contest &contest)
     contest.ispc = [=](Peer run) {
         run(n, rate, volatility, spot.host, strike.host, years.host, call.host, put.host);
     };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {n}, {256}, n, rate, volatility, spot, strike, years, call, put);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {n / 16}, {256}, n / 16, rate, volatility, spot, strike, years, call, put);
+    };
+    contest.bound = {"triad", 20.0 * n};
 }

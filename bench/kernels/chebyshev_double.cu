@@ -37,4 +37,11 @@ void describe(Contest &contest)
                                                    values.device);
     };
     contest.ispc = [=](Peer run) { run(n, terms, coefficients.host, points.host, values.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {n}, {256}, n, terms, coefficients, points, values);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {64}, {1}, n / 64, terms, coefficients, points, values);
+    };
+    contest.bound = {"fp64", 3.0 * terms * n};
 }

@@ -44,4 +44,7 @@ void describe(Contest &contest)
         convolution<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(n, in.device, out.device);
     };
     contest.ispc = [=](Peer run) { run(n, weights.host, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n, n}, {TILE, TILE}, n, weights, in, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 8}, {1}, n, weights, in, out); };
+    contest.bound = {"fp32", 2.0 * WIDTH * WIDTH * n * n};
 }

@@ -25,4 +25,7 @@ void describe(Contest &contest)
                                                   reinterpret_cast<float4 *>(out.device));
     };
     contest.ispc = [=](Peer run) { run(n, x.host, residual.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n / 4}, {256}, n / 4, x, residual, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16}, {1024}, x, residual, out); };
+    contest.bound = streaming("triad", 12.0 * n);
 }

@@ -18,4 +18,7 @@ void describe(Contest &contest)
     auto a = contest.output(std::vector<float>(n), {1e-6});
     contest.cuda = [=] { grid_stride<<<BLOCKS, 256>>>(n, s, b.device, c.device, a.device); };
     contest.ispc = [=](Peer run) { run(n, s, b.host, c.host, a.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {BLOCKS * 256}, {256}, n, s, b, c, a); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16}, {1024}, s, b, c, a); };
+    contest.bound = streaming("triad", 12.0 * n);
 }

@@ -40,4 +40,7 @@ void describe(Contest &contest)
                                                 reinterpret_cast<__half2 *>(y.device));
     };
     contest.ispc = [=](Peer run) { run(n, a, x.host, y.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n / 2}, {256}, n / 2, a, x, y); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16}, {1024}, a, x, y); };
+    contest.bound = streaming("update", 6.0 * n);
 }

@@ -37,4 +37,7 @@ void describe(Contest &contest)
     auto hashes = contest.output(std::vector<unsigned>(n));
     contest.cuda = [=] { least_hash<<<(n + 255) / 256, 256>>>(n, seeds, keys.device, hashes.device); };
     contest.ispc = [=](Peer run) { run(n, seeds, keys.host, hashes.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n}, {256}, n, seeds, keys, hashes); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16}, {256}, n / 16, seeds, keys, hashes); };
+    contest.bound = {"int32", 14.0 * seeds * n};
 }

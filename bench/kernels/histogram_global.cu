@@ -15,4 +15,7 @@ void describe(Contest &contest)
     auto bins = contest.output(std::vector<unsigned>(256));
     contest.cuda = [=] { histogram_global<<<(n + 255) / 256, 256>>>(n, data.device, bins.device); };
     contest.ispc = [=](Peer run) { run(n, data.host, bins.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n}, {256}, n, data, bins); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n}, {4096}, data, bins); };
+    contest.bound = {"read", 1.0 * n};
 }

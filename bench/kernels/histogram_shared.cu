@@ -24,4 +24,7 @@ void describe(Contest &contest)
     auto bins = contest.output(std::vector<unsigned>(BINS));
     contest.cuda = [=] { histogram_shared<<<264, BINS>>>(n, data.device, bins.device); };
     contest.ispc = [=](Peer run) { run(n, data.host, bins.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {264 * BINS}, {BINS}, n, data, bins); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {16}, {1}, n / 16, data, bins); };
+    contest.bound = {"read", 1.0 * n};
 }

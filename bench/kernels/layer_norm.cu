@@ -38,4 +38,9 @@ void describe(Contest &contest)
         layer_norm<<<rows / 4, 128>>>(rows, columns, in.device, weight.device, bias.device, out.device);
     };
     contest.ispc = [=](Peer run) { run(rows, columns, in.host, weight.host, bias.host, out.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {rows * 32}, {32}, columns, in, weight, bias, out);
+    };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {rows}, {1}, columns, in, weight, bias, out); };
+    contest.bound = {"copy", 8.0 * rows * columns};
 }

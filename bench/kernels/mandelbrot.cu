@@ -35,4 +35,11 @@ void describe(Contest &contest)
         mandelbrot<<<dim3(size / 16, size / 16), dim3(16, 16)>>>(size, limit, left, top, step, counts.device);
     };
     contest.ispc = [=](Peer run) { run(size, limit, left, top, step, counts.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {size, size}, {16, 16}, size, limit, left, top, step, counts);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {size}, {1}, size, limit, left, top, step, counts);
+    };
+    contest.bound = {"fp32", 8 * 49.9e6}; // eight operations in each step of an orbit
 }

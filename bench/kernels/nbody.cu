@@ -41,4 +41,11 @@ void describe(Contest &contest)
                                     reinterpret_cast<float4 *>(accelerations.device));
     };
     contest.ispc = [=](Peer run) { run(n, softening, bodies.host, accelerations.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {n}, {BLOCK}, n, softening, bodies, accelerations);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {n / 16}, {1}, n, softening, bodies, accelerations);
+    };
+    contest.bound = {"fp32", 19.0 * n * n};
 }

@@ -27,4 +27,7 @@ void describe(Contest &contest)
     auto sums = contest.output(std::vector<float>(n / BLOCK), {1e-5});
     contest.cuda = [=] { reduction<<<n / BLOCK, BLOCK>>>(n, in.device, sums.device); };
     contest.ispc = [=](Peer run) { run(n, in.host, sums.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n}, {BLOCK}, n, in, sums); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / BLOCK}, {64}, in, sums); };
+    contest.bound = streaming("read", 4.0 * n);
 }

@@ -16,4 +16,7 @@ void describe(Contest &contest)
     auto y = contest.output(random_floats(n, -1, 1), {1e-6});
     contest.cuda = [=] { saxpy<<<(n + 255) / 256, 256>>>(n, a, x.device, y.device); };
     contest.ispc = [=](Peer run) { run(n, a, x.host, y.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n}, {256}, n, a, x, y); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16}, {1024}, a, x, y); };
+    contest.bound = streaming("update", 12.0 * n);
 }

@@ -56,4 +56,14 @@ void describe(Contest &contest)
         add_totals<<<BLOCK, BLOCK>>>(n, totals.device, out.device);
     };
     contest.ispc = [=](Peer run) { run(n, in.host, totals.host, out.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("scan_blocks", {n}, {BLOCK}, in, out, totals, 1);
+        cl.launch("scan_blocks", {BLOCK}, {BLOCK}, totals, totals, totals, 0);
+        cl.launch("add_totals", {n}, {BLOCK}, totals, out);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("add_span", {15}, {1}, n / 16, in, totals);
+        cl.launch("scan_span", {16}, {1}, n / 16, in, totals, out);
+    };
+    contest.bound = {"copy", 8.0 * n};
 }

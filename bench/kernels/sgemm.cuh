@@ -36,4 +36,7 @@ inline void describe_sgemm(Contest &contest, void (*kernel)(int, const float *, 
         kernel<<<dim3(n / side, n / side), dim3(side, side)>>>(n, a.device, b.device, c.device);
     };
     contest.ispc = [=](Peer run) { run(n, a.host, b.host, c.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n, n}, {side, side}, n, a, b, c); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / side, n / side}, {1, 1}, n, a, b, c); };
+    contest.bound = {"fp32", 2.0 * n * n * n};
 }

@@ -55,4 +55,9 @@ void describe(Contest &contest)
         sgemm_registers<<<dim3(n / TILE, n / TILE), THREADS>>>(n, a.device, b.device, c.device);
     };
     contest.ispc = [=](Peer run) { run(n, a.host, b.host, c.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {n / TILE * THREADS, n / TILE}, {THREADS, 1}, n, a, b, c);
+    };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16, n / TILE}, {1, 1}, n, a, b, c); };
+    contest.bound = {"fp32", 2.0 * n * n * n};
 }

@@ -25,4 +25,13 @@ void describe(Contest &contest)
         shuffle_reduction<<<1, 256>>>(BLOCKS, sums.device, total.device);
     };
     contest.ispc = [=](Peer run) { run(n, in.host, sums.host, total.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {BLOCKS * 256}, {256}, n, in, sums);
+        cl.launch("ported", {256}, {256}, BLOCKS, sums, total);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {64}, {1}, n / 64, in, sums);
+        cl.launch("tuned", {1}, {1}, 64, sums, total);
+    };
+    contest.bound = streaming("read", 4.0 * n);
 }

@@ -22,4 +22,7 @@ void describe(Contest &contest)
     auto out = contest.output(std::vector<unsigned char>(n * n));
     contest.cuda = [=] { sobel_narrow<<<dim3(n / 8, n / 8), dim3(8, 8)>>>(n, in.device, out.device); };
     contest.ispc = [=](Peer run) { run(n, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n, n}, {8, 8}, n, in, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n - 2}, {1}, n, in, out); };
+    contest.bound = {"copy", 2.0 * n * n};
 }

@@ -32,4 +32,7 @@ void describe(Contest &contest)
     auto out = contest.output(std::vector<float>(rows * columns), {1e-5});
     contest.cuda = [=] { softmax<<<rows, 256>>>(columns, in.device, out.device); };
     contest.ispc = [=](Peer run) { run(rows, columns, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {rows * 256}, {256}, columns, in, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {rows}, {1}, columns, in, out); };
+    contest.bound = {"copy", 8.0 * rows * columns};
 }

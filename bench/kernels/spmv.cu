@@ -27,4 +27,11 @@ void describe(Contest &contest)
                                           y.device);
     };
     contest.ispc = [=](Peer run) { run(rows, starts.host, columns.host, values.host, x.host, y.host); };
+    contest.ported = [=](OpenCl &cl) {
+        cl.launch("ported", {rows}, {256}, rows, starts, columns, values, x, y);
+    };
+    contest.tuned = [=](OpenCl &cl) {
+        cl.launch("tuned", {64}, {1}, rows / 64, starts, columns, values, x, y);
+    };
+    contest.bound = {"read", 8.0 * matrix.columns.size() + 12.0 * rows};
 }

@@ -18,4 +18,7 @@ void describe(Contest &contest)
     auto out = contest.output(std::vector<float>(n * n), {1e-6});
     contest.cuda = [=] { stencil<<<dim3(n / 32, n / 8), dim3(32, 8)>>>(n, in.device, out.device); };
     contest.ispc = [=](Peer run) { run(n, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n, n}, {32, 8}, n, in, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n - 2}, {1}, n, in, out); };
+    contest.bound = streaming("copy", 8.0 * n * n);
 }

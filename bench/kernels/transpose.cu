@@ -29,4 +29,7 @@ void describe(Contest &contest)
         transpose<<<dim3(n / TILE, n / TILE), dim3(TILE, ROWS)>>>(n, in.device, out.device);
     };
     contest.ispc = [=](Peer run) { run(n, in.host, out.host); };
+    contest.ported = [=](OpenCl &cl) { cl.launch("ported", {n, n / TILE * ROWS}, {TILE, ROWS}, n, in, out); };
+    contest.tuned = [=](OpenCl &cl) { cl.launch("tuned", {n / 16, n / 16}, {8, 2}, n, in, out); };
+    contest.bound = {"copy", 8.0 * n * n};
 }
