@@ -48,6 +48,7 @@ static uint16 order_lanes(uint16 key, int size, int index)
 }
 
 // An item does all the strides within its chunk. Indexes count vectors, and sizes count keys.
+WIDE
 kernel void tuned_within(int chunk, int first_size, int last_size, global const uint16 *in, global uint16 *keys)
 {
     int first = get_global_id(0) * chunk / 16, end = first + chunk / 16;
@@ -63,6 +64,7 @@ kernel void tuned_within(int chunk, int first_size, int last_size, global const 
     }
 }
 
+WIDE
 kernel void tuned_across(int size, int stride, global uint16 *keys)
 {
     int pair = get_global_id(0);

@@ -1,3 +1,5 @@
+#include "vectors.clh"
+
 kernel void ported(int n, int terms, global const double *coefficients, global const double *points,
                    global double *values)
 {
@@ -14,6 +16,7 @@ kernel void ported(int n, int terms, global const double *coefficients, global c
 }
 
 // Two vectors at a time, since a step has to wait for the last.
+WIDE
 kernel void tuned(int span, int terms, global const double *coefficients, global const double16 *points,
                   global double16 *values)
 {

@@ -38,6 +38,7 @@ static float16 load_or_zero(int n, global const float *in, int x, int y)
 }
 
 // An item takes eight rows, which share each load.
+WIDE
 kernel void tuned(int n, constant float *filter, global const float *in, global float *out)
 {
     int top = get_global_id(0) * 8;

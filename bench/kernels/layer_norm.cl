@@ -1,3 +1,4 @@
+#define GROUP 32
 #include "reduce.clh"
 #include "vectors.clh"
 
@@ -19,6 +20,7 @@ kernel void ported(int columns, global const float *in, global const float *weig
         out[row * columns + i] = (x[i] - mean) * scale * weight[i] + bias[i];
 }
 
+WIDE
 kernel void tuned(int columns, global const float16 *in, global const float16 *weight, global const float16 *bias,
                   global float16 *out)
 {

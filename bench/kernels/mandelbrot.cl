@@ -17,6 +17,7 @@ kernel void ported(int size, int limit, float left, float top, float step, globa
     counts[y * size + x] = count;
 }
 
+WIDE
 kernel void tuned(int size, int limit, float left, float top, float step, global int16 *counts)
 {
     int y = get_global_id(0);

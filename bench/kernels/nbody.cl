@@ -1,3 +1,5 @@
+#include "vectors.clh"
+
 #define BLOCK 256
 
 kernel void ported(int n, float softening, global const float4 *bodies, global float4 *accelerations)
@@ -8,6 +10,7 @@ kernel void ported(int n, float softening, global const float4 *bodies, global f
     for (int first = 0; first < n; first += BLOCK) {
         sources[get_local_id(0)] = bodies[first + get_local_id(0)];
         barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 16
         for (int j = 0; j < BLOCK; j++) {
             float4 source = sources[j];
             float dx = source.x - self.x, dy = source.y - self.y, dz = source.z - self.z;
@@ -22,6 +25,7 @@ kernel void ported(int n, float softening, global const float4 *bodies, global f
     accelerations[get_global_id(0)] = (float4)(x, y, z, 0);
 }
 
+WIDE
 kernel void tuned(int n, float softening, global const float4 *bodies, global float4 *accelerations)
 {
     int first = get_global_id(0) * 16;

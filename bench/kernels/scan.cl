@@ -1,3 +1,5 @@
+#include "vectors.clh"
+
 #define BLOCK 1024
 
 // Hillis and Steele's scan in local memory stands in for the shuffles.
@@ -7,6 +9,7 @@ kernel void scan_blocks(global const int *in, global int *out, global int *total
     int id = get_local_id(0);
     values[id] = in[get_global_id(0)];
     barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
     for (int offset = 1; offset < BLOCK; offset *= 2) {
         int before = id >= offset ? values[id - offset] : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -33,6 +36,7 @@ kernel void add_span(int span, global const int *in, global int *totals)
     totals[get_global_id(0)] = sum;
 }
 
+WIDE
 kernel void scan_span(int span, global const int16 *in, global const int *totals, global int16 *out)
 {
     int id = get_global_id(0);

@@ -1,3 +1,5 @@
+#include "vectors.clh"
+
 kernel void ported(int n, global const float *a, global const float *b, global float *c)
 {
     int row = get_global_id(1), col = get_global_id(0);
@@ -10,6 +12,7 @@ kernel void ported(int n, global const float *a, global const float *b, global f
 }
 
 // The rows of a group take turns on one strip of B.
+WIDE
 kernel void tuned(int n, global const float *a, global const float16 *b, global float16 *c)
 {
     int strip = get_global_id(0), top = get_global_id(1) * 16;

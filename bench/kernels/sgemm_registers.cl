@@ -32,6 +32,7 @@ kernel void ported(int n, global const float *a, global const float *b, global f
 }
 
 // An item packs a strip of B, and passes it by TILE rows of A, eight at a time. n is at most 512.
+WIDE
 kernel void tuned(int n, global const float *a, global const float *b, global float *c)
 {
     float16 strip[512];

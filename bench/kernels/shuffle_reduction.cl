@@ -1,3 +1,4 @@
+#define GROUP 256
 #include "reduce.clh"
 #include "vectors.clh"
 
@@ -12,6 +13,7 @@ kernel void ported(int n, global const float *in, global float *sums)
         sums[get_group_id(0)] = sum;
 }
 
+WIDE
 kernel void tuned(int span, global const float16 *in, global float *sums)
 {
     in += get_global_id(0) * (span / 16);

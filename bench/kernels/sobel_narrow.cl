@@ -12,9 +12,17 @@ kernel void ported(int n, global const uchar *in, global uchar *out)
         out[y * n + x] = sobel(in + y * n + x, n);
 }
 
-kernel void tuned(int n, global const uchar *restrict in, global uchar *restrict out)
+typedef uchar16 __attribute__((aligned(1))) loose_uchar16;
+
+// A row's last vector overlaps the one before.
+kernel void tuned(int n, global const uchar *in, global uchar *out)
 {
-    long row = (get_global_id(0) + 1) * n;
-    for (long i = row + 1; i < row + n - 1; i++)
-        out[i] = sobel(in + i, n);
+#define AT(dy, dx) convert_short16(*(global const loose_uchar16 *)(in + i + (dy) * n + (dx)))
+    for (int x = 1; x < n - 1; x += 16) {
+        long i = (get_global_id(0) + 1) * n + min(x, n - 17);
+        short16 falling = AT(1, 1) - AT(-1, -1), rising = AT(-1, 1) - AT(1, -1);
+        short16 gx = falling + rising + (short)2 * (AT(0, 1) - AT(0, -1));
+        short16 gy = falling - rising + (short)2 * (AT(1, 0) - AT(-1, 0));
+        *(global loose_uchar16 *)(out + i) = convert_uchar16(min(abs(gx) + abs(gy), (ushort)255));
+    }
 }

@@ -1,3 +1,4 @@
+#define GROUP 256
 #include "reduce.clh"
 #include "vectors.clh"
 
@@ -18,6 +19,7 @@ kernel void ported(int columns, global const float *in, global float *out)
         y[i] *= scale;
 }
 
+WIDE
 kernel void tuned(int columns, global const float16 *in, global float16 *out)
 {
     int vectors = columns / 16;
