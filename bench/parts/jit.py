@@ -62,16 +62,19 @@ def race(kernel: str, rounds: int, cores: int) -> Result:
     if jit["digest"] != interpreter["digest"]:
         sys.exit(f"bench: the JIT's results for {kernel} are not the interpreter's")
     ispc, target = min((float(jit[str(library)]), library.parent.name) for library in libraries)
+    amount, ported, tuned = float(jit["amount"]), float(interpreter["ported"]), float(interpreter["tuned"])
+    # A peer that beats the peak's loop has shown that the machine can do more.
+    rate = max(peak.rate, amount / min(ispc, ported, tuned))
     result = Result(
         kernel=kernel,
         jit=float(jit["cuda"]),
         ispc=ispc,
         target=target,
-        ported=float(interpreter["ported"]),
-        tuned=float(interpreter["tuned"]),
+        ported=ported,
+        tuned=tuned,
         peak=jit["peak"],
-        peak_rate=peak.rate,
-        at_peak=float(jit["amount"]) / peak.rate,
+        peak_rate=rate,
+        at_peak=amount / rate,
         streaming=jit["streaming"] == "1",
     )
     print(result.row(), flush=True)
