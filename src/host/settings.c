@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/variables.h"
+#include "base/vectors.h"
 #include "device/address_space.h"
 #include "jit/perf_map.h"
 #include "profile/record.h"
@@ -109,16 +110,24 @@ static bool read_checking(Settings *settings, Error *error)
     return read_count("SOFTWARP_MAX_MEMORY", "--max-memory", INT_MAX, &settings->check_mebibytes, error);
 }
 
+/* The engines read these themselves, but too late to refuse them. */
+static bool check_engines_variables(Error *error)
+{
+    unsigned maps;
+    Vectors vectors;
+    return read_choice(&perf_choice, &maps, error) && vectors_choose(&vectors, error);
+}
+
 bool settings_read(Settings *settings, Error *error)
 {
-    unsigned engine, form, stats, unused;
+    unsigned engine, form, stats;
     settings->threads = usable_processors();
     settings->device_count = 1;
     if (!device_find(variable_or("SOFTWARP_DEVICE", DEFAULT_DEVICE), &settings->device, error) ||
         !read_count("SOFTWARP_THREADS", "--threads", MAX_THREADS, &settings->threads, error) ||
         !read_count("SOFTWARP_DEVICE_COUNT", "--device-count", MAX_DEVICES, &settings->device_count, error) ||
         !read_choice(&engine_choice, &engine, error) || !read_choice(&form_choice, &form, error) ||
-        !read_choice(&stats_choice, &stats, error) || !read_choice(&perf_choice, &unused, error) ||
+        !read_choice(&stats_choice, &stats, error) || !check_engines_variables(error) ||
         !read_profiling(settings, error))
         return false;
     settings->engine = (EngineChoice)engine;

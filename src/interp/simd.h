@@ -3,8 +3,8 @@
 
 #include "interp/lanes.h"
 
-/* Compiles a static function for each vector width; the loader picks the widest that the host has. What the
- * function calls is compiled likewise only if it is LANE_INLINE.
+/* Compiles a static function for each vector width; the loader picks the widest that base/vectors.h allows.
+ * What the function calls is compiled likewise only if it is LANE_INLINE.
  *
  * Sanitized builds keep the baseline alone, so that it is tested too. */
 #if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)

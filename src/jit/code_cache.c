@@ -38,9 +38,9 @@ static void write_inputs(FILE *out, const CodeRequest *request, const char *host
 }
 
 /* NULL if the entry cannot be named, which costs only time. */
-static char *entry_path(const CodeRequest *request)
+static char *entry_path(const CodeRequest *request, const Vectors *vectors)
 {
-    char *host = backend_identity(), *inputs = NULL, *path = NULL;
+    char *host = backend_identity(vectors), *inputs = NULL, *path = NULL;
     size_t size = 0;
     FILE *out = host ? open_memstream(&inputs, &size) : NULL;
     if (out) {
@@ -62,18 +62,19 @@ static bool emit_guarded(const CodeRequest *request, Builder *b, Arena *arena, E
     return true;
 }
 
-static bool compile(const CodeRequest *request, Object *object, Error *error)
+static bool compile(const CodeRequest *request, const Vectors *vectors, Object *object, Error *error)
 {
     Builder b;
     Arena arena = {0};
-    backend_begin(&b);
-    bool done = emit_guarded(request, &b, &arena, error) && backend_compile(&b, object, error);
+    backend_begin(&b, vectors);
+    bool done = emit_guarded(request, &b, &arena, error) && backend_compile(&b, vectors, object, error);
     backend_end(&b);
     arena_free(&arena);
     return done;
 }
 
-static bool obtain_object(const CodeRequest *request, const char *path, Object *object, Error *error)
+static bool obtain_object(const CodeRequest *request, const Vectors *vectors, const char *path,
+                          Object *object, Error *error)
 {
     if (path)
         object->bytes = cache_entry_read(path, &object->size);
@@ -84,7 +85,7 @@ static bool obtain_object(const CodeRequest *request, const char *path, Object *
         return true;
     free(object->bytes);
     *object = (Object){0};
-    if (!compile(request, object, error))
+    if (!compile(request, vectors, object, error))
         return false;
     if (path)
         cache_entry_write(path, object->bytes, object->size, MAX_CACHE_BYTES);
@@ -113,9 +114,13 @@ static LoadedCode *load(const CodeRequest *request, const Object *object, Error 
 
 LoadedCode *obtain_code(const CodeRequest *request, Error *error)
 {
-    char *path = entry_path(request);
+    Vectors vectors;
+    if (!vectors_choose(&vectors, error))
+        return NULL;
+    char *path = entry_path(request, &vectors);
     Object object = {0};
-    LoadedCode *code = obtain_object(request, path, &object, error) ? load(request, &object, error) : NULL;
+    LoadedCode *code =
+        obtain_object(request, &vectors, path, &object, error) ? load(request, &object, error) : NULL;
     free(object.bytes);
     free(path);
     return code;

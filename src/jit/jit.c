@@ -11,8 +11,11 @@ static bool explain(const char *path, const JitRequest *request, const Engine *f
     if (ARENA_EXHAUSTED(arena))
         return fail_out_of_memory(error);
     Explanation explanation = {program_kernel(request->program)->function.name, .block = request->block};
+    Vectors vectors;
+    if (!vectors_choose(&vectors, error))
+        return false;
     if (fast)
-        fast_engine_explain(fast, &explanation, arena);
+        fast_engine_explain(fast, &vectors, &explanation, arena);
     return append_explanation(path, &explanation, error);
 }
 

@@ -1,6 +1,7 @@
 /* Emitting the fast form. */
 #pragma once
 
+#include "base/vectors.h"
 #include "ir/explanation.h"
 #include "jit/emit/emitter.h"
 #include "jit/fast/state.h"
@@ -34,7 +35,7 @@ typedef struct FastEmitter {
 void emit_regions(Builder *b, const void *context, Arena *arena);
 void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena *arena);
 
-void explain_instructions(const Plan *plan, Explanation *explanation, Arena *arena);
+void explain_instructions(const Plan *plan, const Vectors *vectors, Explanation *explanation, Arena *arena);
 
 const char *region_name(Arena *arena, uint32_t index);
 

@@ -4,11 +4,11 @@
 #include "jit/llvm/backend.h"
 
 /* Only the emitter knows what it has no code for, so it runs once more, for nothing else. */
-static const bool *find_calls(const Plan *plan, Arena *arena)
+static const bool *find_calls(const Plan *plan, const Vectors *vectors, Arena *arena)
 {
     bool *called = NEW_ARRAY(arena, bool, plan->site_count);
     Builder b;
-    backend_begin(&b);
+    backend_begin(&b, vectors);
     emit_regions_noting_calls(&b, plan, called, arena);
     backend_end(&b);
     return called;
@@ -66,9 +66,9 @@ static bool does_nothing(const Block *block, const Instr *instr)
     return instr->op == OP_HINT || (instr == block_terminator(block) && block->successors.count < 2);
 }
 
-void explain_instructions(const Plan *plan, Explanation *explanation, Arena *arena)
+void explain_instructions(const Plan *plan, const Vectors *vectors, Explanation *explanation, Arena *arena)
 {
-    const bool *called = find_calls(plan, arena);
+    const bool *called = find_calls(plan, vectors, arena);
     bool *is_usual = NEW_ARRAY(arena, bool, plan->function->blocks.count);
     is_usual[0] = true;
     for (uint32_t index = 0; index < plan->function->blocks.count; index++) {

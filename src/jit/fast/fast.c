@@ -103,9 +103,9 @@ Engine *fast_engine_create(const JitRequest *request, bool *suits, Error *error)
     return NULL;
 }
 
-void fast_engine_explain(const Engine *engine, Explanation *explanation, Arena *arena)
+void fast_engine_explain(const Engine *engine, const Vectors *vectors, Explanation *explanation, Arena *arena)
 {
     const Plan *plan = &((const FastEngine *)engine)->plan;
     explanation->row_width = plan->geometry.row_width;
-    explain_instructions(plan, explanation, arena);
+    explain_instructions(plan, vectors, explanation, arena);
 }

@@ -2,6 +2,7 @@
  * and the code between two barriers is a loop over the warps. */
 #pragma once
 
+#include "base/vectors.h"
 #include "ir/explanation.h"
 #include "jit/jit.h"
 
@@ -9,4 +10,4 @@
 Engine *fast_engine_create(const JitRequest *request, bool *suits, Error *error);
 
 /* Adds the rows and the instructions of such an engine. */
-void fast_engine_explain(const Engine *engine, Explanation *explanation, Arena *arena);
+void fast_engine_explain(const Engine *engine, const Vectors *vectors, Explanation *explanation, Arena *arena);

@@ -1,5 +1,6 @@
 #include "jit/llvm/backend.h"
 
+#include <gnu/lib-names.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Object.h>
@@ -40,23 +41,40 @@ static bool succeeded(LLVMErrorRef failure, const char *doing, Error *error)
     return false;
 }
 
-char *backend_identity(void)
+/* Dispose of both as messages. */
+typedef struct Processor {
+    char *name, *features;
+} Processor;
+
+static Processor processor_with(const Vectors *vectors)
+{
+    return vectors->cpu ? (Processor){LLVMCreateMessage(vectors->cpu), LLVMCreateMessage("")}
+                        : (Processor){LLVMGetHostCPUName(), LLVMGetHostCPUFeatures()};
+}
+
+static void processor_free(Processor processor)
+{
+    LLVMDisposeMessage(processor.name);
+    LLVMDisposeMessage(processor.features);
+}
+
+char *backend_identity(const Vectors *vectors)
 {
     unsigned major, minor, patch;
     LLVMGetVersion(&major, &minor, &patch);
-    char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures(), *identity;
-    if (asprintf(&identity, "LLVM %u.%u.%u %s %s", major, minor, patch, cpu, features) < 0)
+    Processor processor = processor_with(vectors);
+    char *identity;
+    if (asprintf(&identity, "LLVM %u.%u.%u %s %s", major, minor, patch, processor.name, processor.features) <
+        0)
         identity = NULL;
-    LLVMDisposeMessage(cpu);
-    LLVMDisposeMessage(features);
+    processor_free(processor);
     return identity;
 }
 
-void backend_begin(Builder *b)
+void backend_begin(Builder *b, const Vectors *vectors)
 {
     initialise_llvm();
     LLVMContextRef context = LLVMContextCreate();
-    char *features = LLVMGetHostCPUFeatures();
     *b = (Builder){
         .context = context,
         .module = LLVMModuleCreateWithNameInContext("kernel", context),
@@ -67,11 +85,10 @@ void backend_begin(Builder *b)
         .i32 = LLVMInt32TypeInContext(context),
         .i64 = LLVMInt64TypeInContext(context),
         .ptr = LLVMPointerTypeInContext(context, 0),
-        .vector_bits = 512,
-        .converts_halves = true,
-        .has_mask_registers = strstr(features, "+avx512bw"),
+        .vector_bits = vectors->bits,
+        .converts_halves = vectors->converts_halves,
+        .has_mask_registers = vectors->has_mask_registers,
     };
-    LLVMDisposeMessage(features);
 }
 
 void backend_end(Builder *b)
@@ -82,23 +99,22 @@ void backend_end(Builder *b)
     LLVMContextDispose(b->context);
 }
 
-static LLVMTargetMachineRef target_host(LLVMModuleRef module)
+static LLVMTargetMachineRef target_host(LLVMModuleRef module, const Vectors *vectors)
 {
-    char *triple = LLVMGetDefaultTargetTriple(), *cpu = LLVMGetHostCPUName(),
-         *features = LLVMGetHostCPUFeatures();
+    char *triple = LLVMGetDefaultTargetTriple();
+    Processor processor = processor_with(vectors);
     LLVMTargetRef target = NULL;
     LLVMTargetMachineRef machine = NULL;
     if (!LLVMGetTargetFromTriple(triple, &target, NULL)) {
-        machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault,
-                                          LLVMRelocPIC, LLVMCodeModelSmall);
+        machine = LLVMCreateTargetMachine(target, triple, processor.name, processor.features,
+                                          LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
         LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
         LLVMSetModuleDataLayout(module, layout);
         LLVMDisposeTargetData(layout);
         LLVMSetTarget(module, triple);
     }
     LLVMDisposeMessage(triple);
-    LLVMDisposeMessage(cpu);
-    LLVMDisposeMessage(features);
+    processor_free(processor);
     return machine;
 }
 
@@ -171,9 +187,9 @@ static bool generate(LLVMModuleRef module, LLVMTargetMachineRef machine, Object 
     return object->bytes || fail_out_of_memory(error);
 }
 
-bool backend_compile(const Builder *b, Object *object, Error *error)
+bool backend_compile(const Builder *b, const Vectors *vectors, Object *object, Error *error)
 {
-    LLVMTargetMachineRef machine = target_host(b->module);
+    LLVMTargetMachineRef machine = target_host(b->module, vectors);
     if (!machine)
         return fail_with(error, ERROR_SYSTEM,
                          "this LLVM has no code generator for the host; use --engine interp");
@@ -183,16 +199,33 @@ bool backend_compile(const Builder *b, Object *object, Error *error)
     return done;
 }
 
+/* Where the vectors have no FMA or rounding, code calls libm. The program need not have that among its global
+ * symbols, and may have other functions by those names. */
+static bool add_maths(LoadedCode *code, Error *error)
+{
+    LLVMOrcDefinitionGeneratorRef maths;
+    if (!succeeded(LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&maths, LIBM_SO, 0, NULL, NULL),
+                   "open " LIBM_SO, error))
+        return false;
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(code), maths);
+    return true;
+}
+
+static bool add_object(LoadedCode *code, const Object *object, Error *error)
+{
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(object->bytes, object->size, "kernel");
+    return succeeded(LLVMOrcLLJITAddObjectFile(code, LLVMOrcLLJITGetMainJITDylib(code), buffer),
+                     "load a kernel", error);
+}
+
 LoadedCode *backend_load(const Object *object, Error *error)
 {
     initialise_llvm();
     LLVMOrcLLJITRef code;
     if (!succeeded(LLVMOrcCreateLLJIT(&code, NULL), "start", error))
         return NULL;
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRangeCopy(object->bytes, object->size, "kernel");
-    if (succeeded(LLVMOrcLLJITAddObjectFile(code, LLVMOrcLLJITGetMainJITDylib(code), buffer), "load a kernel",
-                  error))
+    if (add_maths(code, error) && add_object(code, object, error))
         return code;
     backend_unload(code);
     return NULL;

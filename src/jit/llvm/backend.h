@@ -1,7 +1,7 @@
 /* From LLVM's IR to an object file for this host, and from that to code in memory. */
 #pragma once
 
-#include "base/error.h"
+#include "base/vectors.h"
 #include "jit/llvm/builder.h"
 
 /* With this on, backend_compile prints the optimised IR. */
@@ -14,10 +14,10 @@ typedef struct Object {
 } Object;
 
 /* Text that changes whenever the same IR could give other code. The caller frees it. */
-char *backend_identity(void);
+char *backend_identity(const Vectors *vectors);
 
-void backend_begin(Builder *b);
-bool backend_compile(const Builder *b, Object *object, Error *error);
+void backend_begin(Builder *b, const Vectors *vectors);
+bool backend_compile(const Builder *b, const Vectors *vectors, Object *object, Error *error);
 void backend_end(Builder *b);
 
 typedef struct LLVMOrcOpaqueLLJIT LoadedCode;

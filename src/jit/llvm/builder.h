@@ -14,7 +14,7 @@ typedef struct Builder {
     LLVMBuilderRef at, at_entry;
     Ref function;
     LLVMTypeRef i1, i8, i32, i64, ptr;
-    unsigned vector_bits;
+    unsigned vector_bits; /* of the host's registers; only x86 has more than 128 */
     bool converts_halves;
     bool has_mask_registers; /* so a masked store costs no more than a plain one */
 } Builder;
