@@ -6,15 +6,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { KERNEL_FILE_BYTES = 64 << 10 };
+
 static char *read_stream(FILE *file, size_t *size)
 {
     struct stat status;
     if (fstat(fileno(file), &status) != 0)
         return NULL;
-    char *bytes = malloc((size_t)status.st_size + 1);
+    /* The files of /proc and /sys claim to be empty. */
+    size_t room = S_ISREG(status.st_mode) && !status.st_size ? KERNEL_FILE_BYTES : (size_t)status.st_size;
+    char *bytes = malloc(room + 1);
     if (!bytes)
         return NULL;
-    *size = fread(bytes, 1, (size_t)status.st_size, file);
+    *size = fread(bytes, 1, room, file);
     if (ferror(file)) {
         free(bytes);
         return NULL;

@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The caller frees the result, which has a NUL after its `*size` bytes. NULL on failure. */
+/* The caller frees the result, which has a NUL after its `*size` bytes. NULL on failure. A file of /proc
+ * or /sys is cut at 64 KiB. */
 char *read_whole_file(const char *path, size_t *size);
 
 /* Any reader sees the old file or the whole new one, whoever else is writing. Only the user may read it.
