@@ -81,7 +81,9 @@ LANE_INLINE double root(double a, Rounding rounding)
 double product_and_sum(double a, double b, double c, Rounding rounding)
 {
     Quad exact_product = (Quad)a * b, total = exact_product + c;
-    double nearest = total == 0 && rounding == ROUND_RM ? -fma(-a, b, -c) : fma(a, b, c);
+    /* Rounding down, a zero is negative if either term is. On Arm, gcc loses that from -fma(-a, b, -c). */
+    bool is_minus_zero = total == 0 && rounding == ROUND_RM && (signbit(a * b) || signbit(c));
+    double nearest = is_minus_zero ? -0.0 : fma(a, b, c);
     Quad error = total != nearest ? total - nearest : SUM_ERROR(exact_product, c, total);
     return round_f64((Inexact){nearest, (error > 0) - (error < 0)}, rounding);
 }
