@@ -1,12 +1,13 @@
 #include "host/settings.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/bits.h"
 #include "base/variables.h"
 #include "base/vectors.h"
 #include "device/address_space.h"
+#include "host/processors.h"
 #include "jit/perf_map.h"
 #include "profile/record.h"
 
@@ -28,9 +29,8 @@ static const Choice leaks_choice = {"SOFTWARP_LEAKS", "SOFTWARP_LEAKS must be 0 
 
 static unsigned usable_processors(void)
 {
-    cpu_set_t allowed;
-    /* It fails where there are more processors than the set can name. */
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : MAX_THREADS;
+    unsigned allowed = allowed_processors(), granted = granted_processors("");
+    return MIN(MIN(allowed, granted), (unsigned)MAX_THREADS);
 }
 
 /* `count` has the default. */

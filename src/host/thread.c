@@ -9,10 +9,13 @@
 
 #include "base/bits.h"
 #include "base/file.h"
+#include "host/processors.h"
 
 enum { STACK_BYTES = 8 << 20, SPIN_NS = 30000 };
 
 static atomic_uint own_threads;
+/* On one processor, whoever is to ring cannot run while we spin. */
+static atomic_bool may_spin;
 
 static void *enter_thread(void *argument)
 {
@@ -31,6 +34,7 @@ bool thread_start(Thread *thread, const char *name, void (*body)(void *self), vo
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigdelset(&blocked, crashes[i]);
 
+    may_spin = allowed_processors() > 1;
     *thread = (Thread){.body = body, .self = self};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -67,15 +71,21 @@ unsigned program_thread_count(void)
     return count;
 }
 
-void bell_wait(Bell *bell, pthread_mutex_t *mutex)
+static void spin(Bell *bell, pthread_mutex_t *mutex, unsigned heard)
 {
-    unsigned heard = bell->rings;
     bell->alert++;
     pthread_mutex_unlock(mutex);
     for (uint64_t deadline = now_ns() + SPIN_NS; bell->rings == heard && now_ns() < deadline;) {
     }
     pthread_mutex_lock(mutex);
     bell->alert--;
+}
+
+void bell_wait(Bell *bell, pthread_mutex_t *mutex)
+{
+    unsigned heard = bell->rings;
+    if (may_spin)
+        spin(bell, mutex, heard);
     while (bell->rings == heard)
         pthread_cond_wait(&bell->sleepers, mutex);
 }
