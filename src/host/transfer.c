@@ -47,8 +47,12 @@ static void fill_bytes(uint8_t *to, uint32_t pattern, size_t count)
         memset(to, (uint8_t)pattern, count);
         return;
     }
-    for (size_t i = 0; i < count; i++)
-        to[i] = (uint8_t)(pattern >> i % sizeof pattern * 8);
+    uint32_t patterns[64];
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        patterns[i] = pattern;
+    for (; count >= sizeof patterns; count -= sizeof patterns)
+        to = mempcpy(to, patterns, sizeof patterns);
+    memcpy(to, patterns, count);
 }
 
 /* The bytes are numbered row after row. */
