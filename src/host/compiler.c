@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "host/long_blocks.h"
 #include "host/module.h"
 #include "host/notice.h"
 
@@ -42,8 +43,9 @@ static Engine *compile(Compiler *compiler, const JitRequest *request, Error *err
 
 static JitRequest request_for(const Compiler *compiler, const Kernel *kernel, Dim3 block)
 {
-    return (JitRequest){
-        .program = kernel->program, .block = block, .general_only = compiler->settings->general_only};
+    return (JitRequest){.program = kernel->program,
+                        .block = block,
+                        .general_only = compiler->settings->general_only || dim3_equal(block, ANY_BLOCK)};
 }
 
 static uint64_t compile_cost_ns(const Program *program)
@@ -63,6 +65,8 @@ static void promote(Compiler *compiler, Variant *variant)
         return;
     JitRequest request = request_for(compiler, kernel, variant->block);
     request.cached_only = !variant->cache_missed;
+    if (request.cached_only && dim3_equal(variant->block, ANY_BLOCK))
+        note_long_blocks(kernel);
     Error error;
     Engine *engine = compile(compiler, &request, &error);
     if (engine) {
@@ -171,6 +175,10 @@ static Engine *first_engine(Compiler *compiler, Kernel *kernel, Dim3 block, Erro
     Order order = {.request = request_for(compiler, kernel, block), .error = error};
     if (compiler->settings->engine == ENGINE_JIT && place_order(compiler, &order))
         return order.engine;
+    order.request.cached_only = true;
+    if (compiler->settings->engine == ENGINE_AUTO && !dim3_equal(block, ANY_BLOCK) &&
+        had_long_blocks(kernel) && place_order(compiler, &order) && order.engine)
+        return order.engine;
     return use_interpreter(kernel, error);
 }
 
@@ -181,11 +189,11 @@ static Variant *add_variant(Compiler *compiler, Kernel *kernel, Dim3 block, Erro
         fail_out_of_memory(error);
         return NULL;
     }
-    *variant = (Variant){.kernel = kernel,
-                         .block = block,
-                         .engine = first_engine(compiler, kernel, block, error),
-                         .hot_ns = compiler->settings->engine == ENGINE_AUTO ? LOAD_NS : NEVER};
-    if (!variant->engine) {
+    Engine *engine = first_engine(compiler, kernel, block, error);
+    bool may_improve = compiler->settings->engine == ENGINE_AUTO && engine == kernel->interpreter;
+    *variant = (Variant){
+        .kernel = kernel, .block = block, .engine = engine, .hot_ns = may_improve ? LOAD_NS : NEVER};
+    if (!engine) {
         free(variant);
         return NULL;
     }

@@ -1,7 +1,9 @@
 /* The choice of engine, and the thread that runs the JIT.
  *
  * Under `auto` a kernel is interpreted at once. When that has cost about as much as loading the JIT would,
- * its code is looked for in the cache; when it has cost about as much as compiling would, it is compiled. */
+ * its code is looked for in the cache; when it has cost about as much as compiling would, it is compiled.
+ * review.h deals with the blocks that are running then. If an earlier run found that too late, the first
+ * launch waits for the cache instead. */
 #pragma once
 
 #include "host/kernel.h"
@@ -27,6 +29,9 @@ bool compiler_start(Compiler *compiler, const Settings *settings, const char *ji
 
 /* Waits for the compilation in progress, if any. Whatever is not compiled by then is interpreted. */
 void compiler_stop(Compiler *compiler);
+
+/* The shape of the variant that is always in the general form. */
+#define ANY_BLOCK ((Dim3){0, 0, 0})
 
 /* The variant has an engine, and lives as long as the kernel. */
 Variant *compiler_prepare(Compiler *compiler, Kernel *kernel, Dim3 block, Error *error);

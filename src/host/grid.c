@@ -6,6 +6,7 @@
 #include "host/machine.h"
 #include "host/module.h"
 #include "host/notice.h"
+#include "host/review.h"
 #include "host/timed_grid.h"
 #include "interp/cluster.h"
 
@@ -16,6 +17,7 @@ enum { RUN_NS = 200000, LONGEST_RUN = 4096, RUN_GROWTH = 4 };
 typedef struct Seat {
     Cluster cluster;
     uint64_t next, end;
+    Review review;
     STAILQ_ENTRY(Seat) link;
     Launch launches[]; /* by rank: the grid's, with an observer of its own */
 } Seat;
@@ -53,6 +55,9 @@ static Seat *spare_seat(Grid *grid)
 
 static void unfurnish(Grid *grid, Seat *seat)
 {
+    if (seat->review.has_moved)
+        grid->engine_name = "mixed";
+    seat->review.has_moved = false;
     grid->warp_instructions += cluster_clear(&seat->cluster);
 }
 
@@ -63,12 +68,17 @@ static bool furnish(Grid *grid, Seat *seat)
     if (seat->cluster.engine && seat->cluster.engine == engine && seat->cluster.size == grid->cluster_blocks)
         return true;
     unfurnish(grid, seat);
+    Machine *machine = grid->context->machine;
+    seat->review.compiler = &machine->compiler;
+    seat->review.variant = grid->variant;
     const char *first = NULL;
     if (!atomic_compare_exchange_strong(&grid->engine_name, &first, engine->name) && first != engine->name)
         grid->engine_name = "mixed";
     for (Launch *launch = seat->launches; launch != seat->launches + grid->cluster_blocks; launch++) {
         *launch = grid->launch;
-        if (grid->context->machine->checker)
+        if (grid->variant && machine->settings->engine == ENGINE_AUTO && engine == grid->kernel->interpreter)
+            launch->reviewer = (Reviewer){review_block, &seat->review};
+        if (machine->checker)
             launch->observer = checker_watch(&grid->checked.launch);
         bool watched = !grid->profile || grid->trial || (launch->observer = profile_watch(grid->profile));
         if (!watched || !cluster_add_block(&seat->cluster, engine, launch)) {
@@ -79,15 +89,25 @@ static bool furnish(Grid *grid, Seat *seat)
     return true;
 }
 
+/* A cluster that is to start again goes back to the seat, and so is out of the way like a finished one. */
+static CtaStatus resume_cluster(Seat *seat)
+{
+    CtaStatus status = cluster_resume(&seat->cluster);
+    if (!seat->review.restarts)
+        return status;
+    seat->review.restarts = false;
+    seat->next--;
+    return CTA_FINISHED;
+}
+
 /* Runs the seat's clusters until one does not finish. */
 static CtaStatus run_clusters(Grid *grid, Seat *seat)
 {
-    if (!furnish(grid, seat))
-        return CTA_FINISHED;
     CtaStatus status = CTA_FINISHED;
-    while (status == CTA_FINISHED && seat->next < seat->end && !*grid->launch.cancelled) {
+    while (status == CTA_FINISHED && seat->next < seat->end && !*grid->launch.cancelled &&
+           furnish(grid, seat)) {
         cluster_start(&seat->cluster, seat->next++);
-        status = cluster_resume(&seat->cluster);
+        status = resume_cluster(seat);
     }
     return status;
 }
@@ -101,8 +121,8 @@ typedef struct Sitting {
 static CtaStatus sit(void *argument)
 {
     const Sitting *sitting = argument;
-    return sitting->resumes ? cluster_resume(&sitting->seat->cluster)
-                            : run_clusters(sitting->grid, sitting->seat);
+    CtaStatus status = sitting->resumes ? resume_cluster(sitting->seat) : CTA_FINISHED;
+    return status == CTA_FINISHED ? run_clusters(sitting->grid, sitting->seat) : status;
 }
 
 static bool can_start(const Grid *grid)
@@ -154,12 +174,12 @@ static void suspend(Grid *grid, Seat *seat)
     pool_offer(&grid->context->machine->pool, &grid->job, false); /* to come back behind the other kernels */
 }
 
-/* Without the lock, after a turn of `ns` at a seat. */
-static void account_for_turn(Grid *grid, const Seat *seat, CtaStatus status, uint64_t ns)
+/* Without the lock, after a turn at a seat. */
+static void account_for_turn(Grid *grid, const Seat *seat, CtaStatus status, uint64_t end_ns)
 {
     Context *context = grid->context;
     if (grid->variant)
-        compiler_charge(&context->machine->compiler, grid->variant, ns);
+        compiler_charge(&context->machine->compiler, grid->variant, end_ns - seat->review.charged_until_ns);
     if (grid->profile)
         profiler_note_progress(&context->machine->profiler, grid->kernel, seat->next * grid->cluster_blocks,
                                dim3_volume(grid->launch.grid));
@@ -180,13 +200,13 @@ static void occupy(Grid *grid, Seat *seat, bool resuming)
     pool_offer(&context->machine->pool, &grid->job, has_work(grid));
     pool_leave(&context->machine->pool);
 
-    uint64_t start = now_ns();
+    uint64_t start = seat->review.charged_until_ns = now_ns();
     Sitting sitting = {grid, seat, resuming};
     CtaStatus status = context->machine->checker
                            ? checked_turn(context, &grid->checked, &seat->cluster, sit, &sitting)
                            : sit(&sitting);
     uint64_t ns = now_ns() - start + 1;
-    account_for_turn(grid, seat, status, ns);
+    account_for_turn(grid, seat, status, start + ns);
 
     pool_enter(&context->machine->pool);
     grid->workers--;

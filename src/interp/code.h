@@ -39,6 +39,7 @@ typedef struct Step {
     StepKind kind;
     uint8_t operand_count; /* if they are in `quick` */
     uint8_t counted;       /* 0 for a synthetic instruction */
+    bool shows;            /* it may change something outside its block */
     uint32_t block;
     const Place *places;
     union {

@@ -87,6 +87,8 @@ void handover_begin(Cta *cta)
     reclaim_frames(state);
     state->stop = cta->launch->cancelled ? cta->launch->cancelled : &never;
     state->live_warps = state->contended_latches = state->busy_barriers = 0;
+    state->next_review = cta->warp_instructions + REVIEW_INSTRUCTIONS;
+    state->has_shown = false;
     uint32_t local_bytes = program_kernel(cta->program)->frame_bytes;
     for (uint32_t i = 0; i < cta->warp_count; i++) {
         WarpState *warp = &state->warps[i];

@@ -105,12 +105,20 @@ static StepKind kind_of(const Block *block, const Instr *instr)
     return guarded ? STEP_GUARDED : STEP_OP;
 }
 
+static bool may_show(const Instr *instr)
+{
+    bool is_own = (instr->op == OP_ST || instr->op == OP_ATOM) &&
+                  (instr->space == SPACE_SHARED || instr->space == SPACE_LOCAL);
+    return op_is(instr->op, OP_IS_WRITES) && instr->op != OP_CALL && !is_own;
+}
+
 static bool decode_instr(Decoder *decoder, const RoutineCode *code, Step *step)
 {
     const Instr *instr = step->instr;
     const Block *block = &code->routine->function.blocks.at[step->block];
     step->kind = kind_of(block, instr);
     step->counted = !(instr->flags & FLAG_SYNTHETIC);
+    step->shows = may_show(instr);
     step->guard = place_of(decoder, &instr->guard);
     step->guard_negated = instr->guard.negated;
 

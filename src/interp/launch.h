@@ -8,6 +8,7 @@
 #include "ir/services.h"
 
 typedef struct Observer Observer;
+struct Cta;
 
 /* Where a kernel's text goes. Workers call these at once, each with one thread's whole message. */
 typedef struct Console {
@@ -34,6 +35,13 @@ typedef struct Services {
     void *self;
 } Services;
 
+/* The interpreter calls this about every millisecond of a long block, between instructions. It may use
+ * interp/midway.h. After false, the block returns CTA_SUSPENDED. */
+typedef struct Reviewer {
+    bool (*may_go_on)(void *self, struct Cta *cta); /* may be NULL */
+    void *self;
+} Reviewer;
+
 /* Read-only while the launch runs. */
 typedef struct Launch {
     Dim3 grid, block;
@@ -45,6 +53,7 @@ typedef struct Launch {
     AddressSpace *memory;
     Console console;
     Services services;
+    Reviewer reviewer;
     const Observer *observer;     /* NULL for none; the interpreter alone calls it */
     bool wavefronts;              /* for the observer: warps run in pairs, as 64 lanes */
     const atomic_bool *cancelled; /* may be NULL; once set, even an endless loop soon returns CTA_SUSPENDED */

@@ -32,6 +32,8 @@ LANE_INLINE bool operate(const Step *step, Runner runner, LaneMask active)
 {
     Lanes *operands[QUICK_OPERANDS];
     bind_quick(operands, step, runner);
+    if (step->shows)
+        state_of(runner.warp->cta)->has_shown = true;
     uint32_t staged = step->staged[runner.partial];
     if (!staged)
         return step->op(step->instr, operands, active, runner.warp);
@@ -108,7 +110,7 @@ LANE_INLINE Outcome run_quickly(WarpState *state, Strand strand, const Step **at
                 return GO_ON;
             break;
         case STEP_LATCH:
-            if (is_stopped(state->cta))
+            if (is_stopped(state->cta) || *count >= REVIEW_INSTRUCTIONS)
                 return GO_ON;
             *at = step->targets[0];
             break;
@@ -197,6 +199,14 @@ Outcome step_warp(WarpState *warp)
     return take_strand(warp, &strand) ? step_strand(warp, strand) : FAULTED;
 }
 
+static bool passes_review(CtaState *state)
+{
+    const Reviewer *reviewer = &state->cta.launch->reviewer;
+    state->next_review = state->cta.warp_instructions + REVIEW_INSTRUCTIONS;
+    return !reviewer->may_go_on || state->cta.fault.kind != FAULT_NONE ||
+           reviewer->may_go_on(reviewer->self, &state->cta);
+}
+
 Outcome run_warp(WarpState *warp)
 {
     Outcome outcome = GO_ON;
@@ -205,6 +215,8 @@ Outcome run_warp(WarpState *warp)
         if (!take_strand(warp, &strand))
             return FAULTED;
         outcome = warp->cta->observer ? run_observed_strand(warp, strand) : run_strand(warp, strand);
+        if (warp->cta->cta.warp_instructions >= warp->cta->next_review && !passes_review(warp->cta))
+            return STOPPED;
     }
     return outcome;
 }

@@ -70,7 +70,7 @@ typedef struct WarpState {
     LaneMask members[WARP_SIZE]; /* by lane, for WAIT_FOR_MEMBERS */
 } WarpState;
 
-enum { BARRIER_COUNT = 16, MAX_WARPS = 64 };
+enum { BARRIER_COUNT = 16, MAX_WARPS = 64, REVIEW_INSTRUCTIONS = 1 << 16 };
 
 typedef struct Barrier {
     uint64_t warps; /* those that have arrived */
@@ -87,6 +87,8 @@ struct CtaState {
     uint64_t live_warps;
     uint64_t contended_latches; /* hashed: those where lanes have had to give way to others of their warp */
     uint64_t frame_serial;
+    uint64_t next_review; /* in Cta.warp_instructions */
+    bool has_shown;       /* it has run a step that `shows` */
     uint32_t frames_in_use;
     Frame *made, **spare;   /* all frames; and by routine, those not in use */
     uint32_t busy_barriers; /* the others hold stale values */
@@ -98,7 +100,7 @@ typedef enum Outcome {
     GO_ON,
     TURN_OVER, /* let the other warps run */
     POLLED,    /* the same, and it may be waiting for another block */
-    STOPPED,   /* by CtaState.stop */
+    STOPPED,   /* by CtaState.stop, or by the reviewer */
     FAULTED,
 } Outcome;
 

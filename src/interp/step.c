@@ -161,6 +161,7 @@ WARP_WIDE static Outcome execute(WarpState *warp, Strand strand)
     const Instr *instr = step->instr;
     LaneMask active = instr_is_guarded(instr) ? guarded_lanes(step, strand) : strand.lanes;
     warp->cta->cta.warp_instructions += step->counted;
+    warp->cta->has_shown |= step->shows && active;
 
     Operands operands;
     if (instr->op != OP_CALL)

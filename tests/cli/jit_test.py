@@ -1,4 +1,4 @@
-"""What the JIT shows of itself: its names for perf, and its IR."""
+"""What the JIT shows of itself: its names for perf, its IR, its vectors, and when it takes over."""
 
 import re
 from pathlib import Path
@@ -38,3 +38,24 @@ class JitTest(CommandTest):
         self.assertIn("define ", fresh)
         self.assertEqual(self.succeeds(self.run_with()).stderr, fresh)
         self.assertEqual(self.succeeds(self.run_with(JIT_DUMP="0")).stderr, "")
+
+    def test_the_chosen_vectors_have_their_own_cache_entry(self) -> None:
+        self.refuses(self.run_with(VECTORS="mmx"), 2, "SOFTWARP_VECTORS must be")
+        for count, vectors in enumerate(("native", "baseline"), 1):
+            self.succeeds(self.run_with(VECTORS=vectors))
+            self.assertEqual(len(list((self.cache / "code").iterdir())), count)
+
+    def engine_of_long_block(self, form: str) -> str:
+        self.copy("patient.cu")
+        self.env |= {"SOFTWARP_PERF_MAP": "1", "SOFTWARP_STATS": "1"}
+        result = self.sw("patient.cu", "--", form)
+        self.perf_map(result)
+        self.assertEqual(result.stdout.split()[1:], ["32", "right"])
+        return str(re.findall(r"engine=(\w+)", result.stderr)[0])
+
+    def test_a_long_block_that_has_changed_nothing_starts_again_compiled(self) -> None:
+        self.assertEqual(self.engine_of_long_block("fast"), "mixed")
+
+    def test_any_other_goes_on_in_the_general_form_and_next_time_begins_compiled(self) -> None:
+        self.assertEqual(self.engine_of_long_block("general"), "mixed")
+        self.assertEqual(self.engine_of_long_block("fast"), "fast")
