@@ -1,3 +1,9 @@
+# Tests run with the host's widest vectors, and some again with these. A processor that lacks one skips that run.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT SOFTWARP_SANITIZE)
+    set(narrower_vectors avx2 baseline)
+endif()
+set(vectors_are_lacking "asks for [a-z0-9]+, which this processor lacks")
+
 add_subdirectory(unit)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
@@ -27,6 +33,7 @@ function(add_suite_tests name suite configs)
                  COMMAND Python3::Interpreter -m tests.${suite} --build ${PROJECT_BINARY_DIR} --config ${config} ${ARGN})
         # The lock lets the first of them compile the program and the others find it in the cache.
         set_tests_properties(${name}/${config} PROPERTIES LABELS "${suite};${config}" RESOURCE_LOCK ${name} TIMEOUT 600
+                             SKIP_REGULAR_EXPRESSION ${vectors_are_lacking}
                              ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${nvcc_folder})
     endforeach()
 endfunction()
@@ -62,3 +69,7 @@ foreach(name async/mbarriers async/tensors libraries/cub libraries/libcudacxx li
 endforeach()
 
 add_suite_tests(random/quick random "${engines}" --jobs 1 0-199)
+
+foreach(vectors ${narrower_vectors})
+    add_suite_tests(random/quick random "interp-${vectors};jit-${vectors}" --jobs 1 0-24)
+endforeach()

@@ -16,6 +16,12 @@ CONFIGURATIONS = {
     "jit": {"SOFTWARP_ENGINE": "jit"},
     "jit-general": {"SOFTWARP_ENGINE": "jit", "SOFTWARP_JIT_FORM": "general"},
 }
+# Narrower vectors than the host's widest, which run only when they are named.
+NARROWED = {
+    f"{name}-{vectors}": variables | {"SOFTWARP_VECTORS": vectors}
+    for name, variables in CONFIGURATIONS.items()
+    for vectors in ("avx2", "baseline")
+}
 # These run under `softwarp profile` or `softwarp check`, and only when they are named.
 OBSERVED: dict[str, dict[str, str]] = {
     "profile": {"SOFTWARP_COUNTERS_ONLY": "1"},
@@ -25,6 +31,7 @@ OBSERVED: dict[str, dict[str, str]] = {
     "timing-t4": {"SOFTWARP_DEVICE": "t4"},
     "check": {},
 }
+KNOWN = CONFIGURATIONS | NARROWED | OBSERVED
 # A check that has a finding also changes the exit status.
 REPORT = re.compile(
     r"^(\nsoftwarp: profile of |softwarp: no kernel |softwarp: no findings in "
@@ -88,7 +95,7 @@ class Softwarp:
     @property
     def env(self) -> dict[str, str]:
         """Selects the engine, and keeps the tests out of the user's cache."""
-        return (CONFIGURATIONS | OBSERVED)[self.configuration] | {"SOFTWARP_CACHE": str(self.build / "cache")}
+        return KNOWN[self.configuration] | {"SOFTWARP_CACHE": str(self.build / "cache")}
 
     def without_report(self, outcome: Outcome) -> Outcome:
         """What the program itself did."""
@@ -102,9 +109,7 @@ class Softwarp:
 def add_softwarp_options(parser: argparse.ArgumentParser) -> None:
     """Adds the options that `chosen_softwarps` reads."""
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-    parser.add_argument(
-        "--config", action="append", choices=CONFIGURATIONS | OBSERVED, help="default: every engine"
-    )
+    parser.add_argument("--config", action="append", choices=KNOWN, help="default: every engine")
 
 
 def chosen_softwarps(options: argparse.Namespace) -> list[Softwarp]:

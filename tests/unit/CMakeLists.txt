@@ -1,5 +1,23 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_custom_target(unit_tests)
+set(unit_timeout 300)
+if(CMAKE_CROSSCOMPILING)
+    set(unit_timeout 1800)
+endif()
+
+# add_unit_test(NAME TARGET variable=value...) runs a program, and an engine's again with each narrower vector.
+function(add_unit_test name target)
+    if(NOT name MATCHES "^unit/(alu|interp|jit)/")
+        set(narrower_vectors "")
+    endif()
+    foreach(vectors native ${narrower_vectors})
+        string(REGEX REPLACE "/native$" "" test ${name}/${vectors})
+        add_test(NAME ${test} COMMAND ${target})
+        set(variables ${ARGN} SOFTWARP_VECTORS=${vectors} SOFTWARP_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache/${vectors})
+        set_tests_properties(${test} PROPERTIES LABELS unit TIMEOUT ${unit_timeout} ENVIRONMENT "${variables}"
+                             SKIP_REGULAR_EXPRESSION ${vectors_are_lacking})
+    endforeach()
+endfunction()
 
 # add_unit_tests(dependency...) makes a cmocka program of each *_test.c in this folder.
 function(add_unit_tests)
@@ -14,8 +32,7 @@ function(add_unit_tests)
         target_compile_definitions(${target} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
         target_link_libraries(${target} PRIVATE PkgConfig::CMOCKA ${ARGN})
         add_dependencies(unit_tests ${target})
-        add_test(NAME unit/${folder}/${stem} COMMAND ${target})
-        set_tests_properties(unit/${folder}/${stem} PROPERTIES LABELS unit TIMEOUT 300)
+        add_unit_test(unit/${folder}/${stem} ${target})
     endforeach()
 endfunction()
 

@@ -11,11 +11,6 @@ foreach(subject flow memory print sync)
     target_link_libraries(${target} PRIVATE jit_rig)
     add_dependencies(unit_tests ${target})
     foreach(form fast general)
-        add_test(NAME unit/jit/${subject}_test/${form} COMMAND ${target})
-        set_tests_properties(unit/jit/${subject}_test/${form} PROPERTIES LABELS unit TIMEOUT 300
-                             ENVIRONMENT SOFTWARP_JIT_FORM=${form})
+        add_unit_test(unit/jit/${subject}_test/${form} ${target} SOFTWARP_JIT_FORM=${form})
     endforeach()
 endforeach()
-
-get_property(tests DIRECTORY PROPERTY TESTS)
-set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT SOFTWARP_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
