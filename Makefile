@@ -7,7 +7,7 @@ CMAKE_FLAGS ?=
 
 CTEST = ctest --output-on-failure --no-tests=error --parallel $$(nproc)
 
-.PHONY: all configure demo test bench accuracy install lint clean
+.PHONY: all configure demo test test-aarch64 bench accuracy install lint clean
 .NOTPARALLEL:
 
 all: configure
@@ -29,6 +29,14 @@ test: all
 	cmake --build build-sanitize --target unit_tests
 	$(CTEST) --test-dir build-sanitize --label-regex '^unit$$'
 
+# The programs that the other tests start are the host's, or are compiled for it by nvcc.
+test-aarch64:
+	@$(SETUP) build
+	@$(SETUP) aarch64
+	cmake -S . -B build-aarch64 -G Ninja --log-level=WARNING --toolchain cmake/aarch64.cmake $(CMAKE_FLAGS)
+	cmake --build build-aarch64
+	$(CTEST) --test-dir build-aarch64 --tests-regex '^unit/(alu|host|interp|jit)/'
+
 bench: all
 	bench/run
 
@@ -44,4 +52,4 @@ lint: configure
 	tools/lint
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-aarch64
