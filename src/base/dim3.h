@@ -18,8 +18,12 @@ static inline Dim3 dim3_place(Dim3 shape, uint64_t index)
 {
     if (index < shape.x)
         return (Dim3){(uint32_t)index, 0, 0};
-    uint64_t row = index / shape.x;
-    return (Dim3){(uint32_t)(index % shape.x), (uint32_t)(row % shape.y), (uint32_t)(row / shape.y)};
+    /* Many CPUs take three times as long over a 64-bit division. */
+    uint64_t row = index <= UINT32_MAX ? (uint32_t)index / shape.x : index / shape.x;
+    uint32_t x = (uint32_t)(index - row * shape.x);
+    if (row < shape.y)
+        return (Dim3){x, (uint32_t)row, 0};
+    return (Dim3){x, (uint32_t)(row % shape.y), (uint32_t)(row / shape.y)};
 }
 
 static inline uint64_t dim3_index(Dim3 shape, Dim3 place)

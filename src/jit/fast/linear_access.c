@@ -23,7 +23,7 @@ static void prefetch_ahead(const Access *a, const Ref *rows)
     const Builder *b = a->b;
     Rows geometry = a->f->emitter.rows;
     uint64_t bytes = footprint_of(a->instr, a->address->shape.stride, geometry.width).bytes;
-    if (a->instr->space == SPACE_SHARED || !a->address->shape.stride ||
+    if (a->instr->space == SPACE_SHARED || !a->address->shape.stride || bytes * STEPS_AHEAD < CACHE_LINE ||
         bytes > (uint64_t)MAX_LINES * CACHE_LINE)
         return;
     Ref previous = ll_field(b, a->f->record, history_offset(a->f->plan, a->op->site));

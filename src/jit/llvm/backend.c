@@ -4,6 +4,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Object.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -22,6 +23,9 @@ static void register_target(void)
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
+    /* nvcc has reduced the kernel's own loops. In a loop over warps, LLVM would make and spill a counter for
+     * each row of each address. */
+    LLVMParseCommandLineOptions(2, (const char *[]){"softwarp", "-disable-lsr"}, "");
 }
 
 static void initialise_llvm(void)
