@@ -74,29 +74,49 @@ Detour detour_create(const Emitter *e)
     return (Detour){ll_label(e->rows.b, "detour"), .end = ll_label(e->rows.b, "rejoin")};
 }
 
-static void rejoin(const Emitter *e, const Detour *detour, const Operation *op)
+static Value fitted(const Emitter *e, const Value *value, const Shape *shape)
 {
-    for (unsigned i = 0; i < op->instr->destination_count; i++)
-        if (op->instr->operands[i].kind == OPERAND_REGISTER)
-            variables_set(e->rows, &detour->results[i], &op->operands[i]);
-    ll_jump(e->rows.b, detour->end);
+    Value result = value_reshape(e->rows, value, shape);
+    if (shape->kind == SHAPE_VARYING)
+        result.lanes = to_stored(e->rows.b, result.lanes);
+    return result;
 }
 
 void detour_begin(Emitter *e, Detour *detour, const Operation *op)
 {
     for (unsigned i = 0; i < op->instr->destination_count; i++)
         if (op->instr->operands[i].kind == OPERAND_REGISTER)
-            detour->results[i] =
-                variables_for(e->rows, &op->operands[i].shape, op->instr->operands[i].type, NULL);
-    rejoin(e, detour, op);
+            detour->results[i] = fitted(e, &op->operands[i], &op->operands[i].shape);
+    detour->from_usual = ll_here(e->rows.b);
+    ll_jump(e->rows.b, detour->end);
     ll_move_to(e->rows.b, detour->start);
+}
+
+static Ref join(const Emitter *e, const Detour *detour, Ref usual, Ref other, Label from_other)
+{
+    return usual ? ll_phi_add(ll_phi(e->rows.b, usual, detour->from_usual), other, from_other) : NULL;
 }
 
 void detour_end(Emitter *e, const Detour *detour, Operation *op)
 {
-    rejoin(e, detour, op);
-    ll_move_to(e->rows.b, detour->end);
-    for (unsigned i = 0; i < op->instr->destination_count; i++)
-        if (op->instr->operands[i].kind == OPERAND_REGISTER)
-            op->operands[i] = variables_get(e->rows, &detour->results[i], op->instr->operands[i].type);
+    const Builder *b = e->rows.b;
+    const Instr *instr = op->instr;
+    for (unsigned i = 0; i < instr->destination_count; i++)
+        if (instr->operands[i].kind == OPERAND_REGISTER)
+            op->operands[i] = fitted(e, &op->operands[i], &detour->results[i].shape);
+    Label from = ll_here(b);
+    ll_jump(b, detour->end);
+    ll_move_to(b, detour->end);
+    for (unsigned i = 0; i < instr->destination_count; i++) {
+        const Value *usual = &detour->results[i];
+        Value *result = &op->operands[i];
+        result->lanes = join(e, detour, usual->lanes, result->lanes, from);
+        for (unsigned row = 0; row < MAX_ROWS; row++) {
+            result->base[row] = join(e, detour, usual->base[row], result->base[row], from);
+            result->origin[row] = join(e, detour, usual->origin[row], result->origin[row], from);
+        }
+    }
+    for (unsigned i = 0; i < instr->destination_count; i++)
+        if (op->operands[i].lanes)
+            op->operands[i].lanes = from_stored(b, op->operands[i].lanes, instr->operands[i].type);
 }

@@ -64,8 +64,8 @@ void receive_results(Emitter *e, Operation *op);
 
 /* A choice between two ways to the same destinations: the second is emitted out of line. */
 typedef struct Detour {
-    Label start, end;
-    Value results[MAX_OPERANDS];
+    Label start, end, from_usual;
+    Value results[MAX_OPERANDS]; /* of the usual way, with lanes as they are stored */
 } Detour;
 
 Detour detour_create(const Emitter *e);

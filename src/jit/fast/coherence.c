@@ -9,12 +9,14 @@
 #include "jit/fast/flatten.h"
 #include "jit/fast/plan.h"
 
-enum { LONGEST_COPIED = 1500 };
+/* In instructions, for a whole kernel. A block brings votes and moves with it. */
+enum { MOST_COPIED = 1500, COST_OF_BLOCK = 12 };
 
 typedef struct Copier {
     Arena *arena;
     Function *function;
     Plan wary, hopeful;
+    uint32_t copied;
     /* The stretch at hand: its entry, which is not copied, and the blocks after it. */
     uint32_t entry, end, first_copy;
     Operand *twins; /* by register, for those that it writes */
@@ -76,7 +78,7 @@ static bool is_linear_in(const Plan *plan, const Instr *access)
  * No lane may wait in it for another. Returns 0 if there is none. */
 static uint32_t find_end(const Copier *c, const bool *is_split, uint32_t count)
 {
-    uint32_t size = 0, end = 0;
+    uint32_t size = c->copied, end = 0;
     bool gains = false;
     for (uint32_t index = c->entry + 1; index < count; index++) {
         const Block *block = &c->function->blocks.at[index];
@@ -84,8 +86,8 @@ static uint32_t find_end(const Copier *c, const bool *is_split, uint32_t count)
             end = index;
             gains = false;
         }
-        size += block->instrs.count;
-        if (size > LONGEST_COPIED || block->polls)
+        size += block->instrs.count + COST_OF_BLOCK;
+        if (size > MOST_COPIED || block->polls)
             break;
         VEC_FOR_EACH (instr, block->instrs) {
             if (op_is(instr->op, OP_IS_CROSS_LANE))
@@ -168,7 +170,7 @@ static void ask_lanes(const Copier *c, Block *block, uint32_t original, Operand 
 static Block redirected(const Copier *c, Block block, uint32_t original)
 {
     Instr branch = *block_terminator(&block);
-    if (c->wary.flow.divergent[original] && !c->hopeful.flow.divergent[original]) {
+    if (branch.op == OP_BRA && c->wary.flow.divergent[original] && !c->hopeful.flow.divergent[original]) {
         const uint32_t *ways = block.successors.at;
         block.instrs.count--;
         block.successors = (__typeof__(block.successors)){0};
@@ -199,6 +201,7 @@ static void copy_stretch(Copier *c)
         add_block(c, (Block){0});
     for (uint32_t index = c->entry + 1; index < c->end; index++) {
         Block copy = block_copy(c->arena, &function->blocks.at[index]);
+        c->copied += copy.instrs.count + COST_OF_BLOCK;
         VEC_FOR_EACH (instr, copy.instrs) {
             rename_operand(c, &instr->guard);
             FOR_EACH_OPERAND (operand, instr)

@@ -48,7 +48,7 @@ Space space_of_access(const Instr *instr, const Shape *address)
 
 bool is_scattered_access(const Instr *instr)
 {
-    if (instr->space == SPACE_CLUSTER)
+    if (instr->space == SPACE_CLUSTER || (instr->op == OP_ST && instr->vector > MAX_STORE_SPREAD))
         return false;
     if (instr->op != OP_ATOM)
         return instr->ordering == ORDER_WEAK || instr->space == SPACE_SHARED;

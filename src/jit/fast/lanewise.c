@@ -20,15 +20,13 @@ typedef void LaneStep(const LaneWork *work, Ref lane);
 static void repeat_for_all(const LaneWork *work, LaneStep *step)
 {
     const Builder *b = work->access->b;
-    Ref counter = ll_variable(b, b->i64, "lane");
-    Label each = ll_label(b, "each_eight"), done = ll_label(b, "");
-    ll_set(b, counter, ll_i64(b, 0));
+    Label before = ll_here(b), each = ll_label(b, "each_eight"), done = ll_label(b, "");
     ll_jump(b, each);
     ll_move_to(b, each);
-    Ref first = ll_get(b, counter), next = ll_add(b, first, ll_i64(b, UNROLLED_LANES));
+    Ref first = ll_phi(b, ll_i64(b, 0), before), next = ll_add(b, first, ll_i64(b, UNROLLED_LANES));
     for (unsigned i = 0; i < UNROLLED_LANES; i++)
         step(work, ll_add(b, first, ll_i64(b, i)));
-    ll_set(b, counter, next);
+    ll_phi_add(first, next, ll_here(b));
     ll_branch(b, ll_compare(b, LLVMIntEQ, next, ll_i64(b, WARP_SIZE)), done, each);
     ll_move_to(b, done);
 }
@@ -36,14 +34,13 @@ static void repeat_for_all(const LaneWork *work, LaneStep *step)
 static void repeat_for_active(const LaneWork *work, LaneStep *step)
 {
     const Builder *b = work->access->b;
-    Ref remaining = ll_variable(b, b->i64, "remaining");
-    Label each = ll_label(b, "each_lane"), done = ll_label(b, "");
-    ll_set(b, remaining, ll_resize(b, work->access->op->active, 64, false));
+    Ref active = ll_resize(b, work->access->op->active, 64, false);
+    Label before = ll_here(b), each = ll_label(b, "each_lane"), done = ll_label(b, "");
     ll_jump(b, each);
     ll_move_to(b, each);
-    Ref lanes = ll_get(b, remaining), rest = ll_and(b, lanes, ll_sub(b, lanes, ll_like(lanes, 1)));
+    Ref lanes = ll_phi(b, active, before), rest = ll_and(b, lanes, ll_sub(b, lanes, ll_like(lanes, 1)));
     step(work, ll_intrinsic(b, "llvm.cttz", lanes, ll_const(b->i1, 1)));
-    ll_set(b, remaining, rest);
+    ll_phi_add(lanes, rest, ll_here(b));
     ll_branch(b, ll_is_zero(b, rest), done, each);
     ll_move_to(b, done);
 }

@@ -43,18 +43,18 @@ static void load_after_miss(const Access *a, const Detour *detour, Ref *rows)
     const Builder *b = a->b;
     Emitter *e = &a->f->emitter;
     unsigned count = row_count(e->rows, &a->address->shape);
-    Ref pointers[MAX_ROWS] = {0};
-    for (unsigned row = 0; row < count; row++)
-        ll_set(b, pointers[row] = ll_variable(b, b->ptr, "row"), rows[row]);
+    Label from_hit = ll_here(b);
     ll_jump(b, detour->end);
     ll_move_to(b, detour->start);
     call_miss_handler(a);
+    Ref missed[MAX_ROWS] = {0};
     for (unsigned row = 0; row < count; row++)
-        ll_set(b, pointers[row], ll_field(b, scratch_operand(e, 0), (int64_t)row * e->rows.width * a->bytes));
+        missed[row] = ll_field(b, scratch_operand(e, 0), (int64_t)row * e->rows.width * a->bytes);
+    Label from_miss = ll_here(b);
     ll_jump(b, detour->end);
     ll_move_to(b, detour->end);
     for (unsigned row = 0; row < count; row++)
-        rows[row] = ll_get(b, pointers[row]);
+        rows[row] = ll_phi_add(ll_phi(b, rows[row], from_hit), missed[row], from_miss);
     transfer_rows(a, &a->address->shape, rows);
 }
 

@@ -3,6 +3,9 @@
 #include "ir/edit.h"
 #include "jit/fast/plan.h"
 
+/* LLVM's time for one function grows faster than its size. */
+enum { MOST_BARRIERS = 32 };
+
 typedef struct Analysis {
     const Plan *plan;
     bool *is_common;
@@ -169,9 +172,11 @@ static bool needs_rounds(const Plan *plan)
 
 void find_unison(Plan *plan, Arena *arena)
 {
-    if (needs_rounds(plan))
+    uint32_t count = plan->function->blocks.count, barriers = 0;
+    for (uint32_t block = 0; block < count; block++)
+        barriers += plan->stops[block] == STOP_BARRIER;
+    if (barriers > MOST_BARRIERS || needs_rounds(plan))
         return;
-    uint32_t count = plan->function->blocks.count;
     Analysis a = analyse(plan, arena);
     Unison unison = {.holds = true, .is_common = a.is_common, .is_busy = NEW_ARRAY(arena, bool, count)};
     for (uint32_t block = 0; block < count; block++) {

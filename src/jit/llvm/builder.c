@@ -211,6 +211,24 @@ Ref ll_from_mask(const Builder *b, Ref mask)
     return ll_bitcast(b, mask, LLVMVectorType(b->i1, ll_bits(mask)));
 }
 
+Label ll_here(const Builder *b)
+{
+    return LLVMGetInsertBlock(b->at);
+}
+
+Ref ll_phi(const Builder *b, Ref value, Label from)
+{
+    Ref phi = LLVMBuildPhi(b->at, LLVMTypeOf(value), "");
+    ll_phi_add(phi, value, from);
+    return phi;
+}
+
+Ref ll_phi_add(Ref phi, Ref value, Label from)
+{
+    LLVMAddIncoming(phi, &value, &from, 1);
+    return phi;
+}
+
 Ref ll_variable(const Builder *b, LLVMTypeRef type, const char *name)
 {
     return LLVMBuildAlloca(b->at_entry, type, name ? name : "");

@@ -30,6 +30,33 @@ TEST(a_warp_leaves_the_coherent_copy_where_its_lanes_part)
     rig_free(rig);
 }
 
+TEST(a_coherent_copy_keeps_its_jump_tables)
+{
+    const char *body = "mov.u32 %r1, %t; mov.u32 %r2, 0; T: .branchtargets A, B, C;"
+                       "L: rem.u32 %r3, %r2, 3; brx.idx %r3, T;"
+                       "A: mov.u32 %r0, 10; bra J; B: mov.u32 %r0, 20; bra J; C: mov.u32 %r0, 30;"
+                       "J: mad.wide.u32 %d0, %r1, 4, %out; st.global.u32 [%d0], %r0; add.u32 %r1, %r1, 32;"
+                       "add.u32 %r2, %r2, 1; setp.lt.u32 %p0, %r1, 250; @%p0 bra L;"
+                       "mad.wide.u32 %d0, %r1, 4, %out; st.global.u32 [%d0], %r2;";
+    EXPECT_OUT(rig_create(body, 32), 250, 10 + t / 32 % 3 * 10);
+}
+
+TEST(a_shift_and_a_mask_keep_their_meaning)
+{
+    const char *body =
+        "shr.u32 %r1, %t, 3; and.b32 %r1, %r1, 0x1ffffffc; neg.s32 %r2, %t; shr.s32 %r3, %r2, 2;"
+        "and.b32 %r3, %r3, 0xfff0; mov.u32 %r4, %t; shr.u32 %r4, %r4, 1; and.b32 %r4, %r4, 6;"
+        "mad.lo.u32 %r0, %r3, 256, %r1; mad.lo.u32 %r0, %r4, 16, %r0;" STORE;
+    EXPECT_OUT(rig_create(body, 128), 128, (-t >> 2 & 0xfff0) * 256 + t / 32 * 4 + (t / 2 & 6) * 16);
+}
+
+TEST(a_store_of_eight_words_can_be_scattered)
+{
+    const char *body = "xor.b32 %r1, %t, 5; mad.wide.u32 %d0, %r1, 32, %out; mov.u32 %r2, 99;"
+                       "st.global.v8.b32 [%d0], {%t, %t, %t, %t, %t, %t, %t, %r2};";
+    EXPECT_OUT(rig_create(body, 32), 256, t % 8 == 7 ? 99 : t / 8 ^ 5);
+}
+
 TEST(one_range_test_does_not_hide_a_later_fault)
 {
     const char *body =
@@ -136,6 +163,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_warp_leaves_the_coherent_copy_where_its_lanes_part),
+        cmocka_unit_test(a_coherent_copy_keeps_its_jump_tables),
+        cmocka_unit_test(a_shift_and_a_mask_keep_their_meaning),
+        cmocka_unit_test(a_store_of_eight_words_can_be_scattered),
         cmocka_unit_test(one_range_test_does_not_hide_a_later_fault),
         cmocka_unit_test(one_range_test_does_not_hide_a_misaligned_offset),
         cmocka_unit_test(a_run_of_doubles_starts_again_from_its_inputs),
