@@ -39,7 +39,9 @@ class WithoutKernels(ProfileTest):
         result = self.profile("--json", "out.json", "sh", "-c", "cat; echo aside >&2; exit 7", stdin="in")
         self.assertEqual((result.returncode, result.stdout), (7, "in"))
         self.assertRegex(result.stderr, r"^aside\nsoftwarp: no kernel launch finished.*\n$")
-        self.assertEqual(self.load(), {"format": 1, "device": "h100", "launches": [], "findings": []})
+        self.assertEqual(
+            self.load(), {"format": 1, "device": "h100", "launches": [], "findings": [], "sources": []}
+        )
 
     def test_options_become_variables(self) -> None:
         show = "echo $SOFTWARP_KERNEL $SOFTWARP_COUNTERS_ONLY"

@@ -106,12 +106,6 @@ Ref ll_concatenate(const Builder *b, const Ref *parts, unsigned count);
 Ref ll_to_mask(const Builder *b, Ref conditions);
 Ref ll_from_mask(const Builder *b, Ref mask);
 
-/* Each variable costs mem2reg a walk of the function, so code that comes with every access joins its own
- * values. */
-Label ll_here(const Builder *b);
-Ref ll_phi(const Builder *b, Ref value, Label from);
-Ref ll_phi_add(Ref phi, Ref value, Label from); /* returns `phi` */
-
 /* ---- Memory ---- */
 
 Ref ll_variable(const Builder *b, LLVMTypeRef type, const char *name);
@@ -153,3 +147,9 @@ void ll_call_rarely(const Builder *b, Ref function, Ref *args, unsigned count);
 
 /* Calls a C function through a pointer, and returns whether its `bool` result is true. */
 Ref ll_call_predicate(const Builder *b, Ref function, Ref *args, unsigned count);
+
+/* Each variable costs mem2reg a walk of the function, so code that comes with every access joins its own
+ * values. */
+Label ll_here(const Builder *b);
+Ref ll_phi(const Builder *b, Ref value, Label from);
+Ref ll_phi_add(Ref phi, Ref value, Label from); /* returns `phi` */
