@@ -25,9 +25,8 @@ static long clone_with(const char *value)
     char command[128], answer[32] = "";
     snprintf(command, sizeof command, "SOFTWARP_VECTORS=%s /proc/%d/exe clone", value, getpid());
     FILE *child = popen(command, "r"); // NOLINT(cert-env33-c): the command is ours
-    assert_non_null(child);
-    assert_non_null(fgets(answer, sizeof answer, child));
-    assert_int_equal(pclose(child), 0);
+    bool answered = child && fgets(answer, sizeof answer, child);
+    assert_true(child && pclose(child) == 0 && answered);
     return strtol(answer, NULL, 10);
 }
 
