@@ -2,6 +2,7 @@
 
 #include <fenv.h>
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,25 +82,39 @@ static void spin(Bell *bell, pthread_mutex_t *mutex, unsigned heard)
     bell->alert--;
 }
 
+/* A busy host puts two of our threads on one processor, whatever the affinity mask allows. */
+static bool is_in_ringers_way(const Bell *bell)
+{
+    return bell->rings && bell->ringers_processor == sched_getcpu() &&
+           !pthread_equal(bell->ringer, pthread_self());
+}
+
 void bell_wait(Bell *bell, pthread_mutex_t *mutex)
 {
     unsigned heard = bell->rings;
-    if (may_spin)
+    if (may_spin && !is_in_ringers_way(bell))
         spin(bell, mutex, heard);
     while (bell->rings == heard)
         pthread_cond_wait(&bell->sleepers, mutex);
 }
 
+static void count_ring(Bell *bell)
+{
+    bell->ringer = pthread_self();
+    bell->ringers_processor = sched_getcpu();
+    bell->rings++;
+}
+
 void bell_ring(Bell *bell, unsigned wanted_threads)
 {
-    bell->rings++;
+    count_ring(bell);
     for (unsigned coming = bell->alert; coming < wanted_threads; coming++)
         pthread_cond_signal(&bell->sleepers);
 }
 
 void bell_ring_all(Bell *bell)
 {
-    bell->rings++;
+    count_ring(bell);
     pthread_cond_broadcast(&bell->sleepers);
 }
 

@@ -30,7 +30,9 @@ unsigned program_thread_count(void);
 typedef struct Bell {
     pthread_cond_t sleepers;
     atomic_uint rings;
-    unsigned alert; /* threads that will look again without being woken */
+    unsigned alert;   /* threads that will look again without being woken */
+    pthread_t ringer; /* who rang last, and where */
+    int ringers_processor;
 } Bell;
 
 #define NEW_BELL ((Bell){.sleepers = PTHREAD_COND_INITIALIZER})
