@@ -70,7 +70,7 @@ static const char *notes_of(const Page *page, const Line *line)
                 FORMAT(page, "%u %s", count, count == 1 ? names[treatment].one : names[treatment].several),
                 names[treatment].is_slow);
     }
-    for (Opcode op = 0; op < OPCODE_COUNT; op++)
+    for (unsigned op = 0; op < OPCODE_COUNT; op++)
         if (line->calls[op])
             notes = add_note(page, notes,
                              FORMAT(page, "%s for %s", counted(page->arena, line->calls[op], "call"),

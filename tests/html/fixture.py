@@ -34,6 +34,10 @@ def scratch() -> Path:
     return Path(folder)
 
 
+def take_log(session: webdriver.Chrome, kind: str) -> list[dict[str, str]]:
+    return list(session.execute("getLog", {"type": kind})["value"])
+
+
 @functools.cache
 def browser() -> webdriver.Chrome:
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
@@ -47,7 +51,7 @@ def browser() -> webdriver.Chrome:
     session = webdriver.Chrome(options, webdriver.ChromeService(driver, log_output=subprocess.DEVNULL))
     atexit.register(session.quit)
     session.get("about:blank")
-    session.get_log("performance")
+    take_log(session, "performance")
     return session
 
 
@@ -56,7 +60,7 @@ class Report:
     html: Path
     json_path: Path
     source: Path
-    status: int
+    status: int | None
     stderr: str
 
     @functools.cached_property
@@ -68,7 +72,7 @@ class Report:
         return next(launch for launch in launches if launch.name == kernel)
 
 
-def softwarp(*arguments: str | Path) -> tuple[int, str]:
+def softwarp(*arguments: str | Path) -> tuple[int | None, str]:
     command: list[str | Path] = [BUILD_TREE / "bin/softwarp", *arguments]
     outcome = execute(command, {"SOFTWARP_CACHE": str(BUILD_TREE / "cache")}, PATIENCE_SECONDS)
     return outcome.status, outcome.stderr
@@ -103,11 +107,11 @@ class PageTest(unittest.TestCase):
 
     def tearDown(self) -> None:
         requests = self.requests()
-        self.assertEqual(self.page.get_log("browser"), [])
+        self.assertEqual(take_log(self.page, "browser"), [])
         self.assertEqual(requests, self.opened)
 
     def requests(self) -> set[str]:
-        events = (json.loads(entry["message"])["message"] for entry in self.page.get_log("performance"))
+        events = (json.loads(entry["message"])["message"] for entry in take_log(self.page, "performance"))
         urls = {e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"}
         return {url for url in urls if not url.startswith("data:")}
 

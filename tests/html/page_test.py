@@ -66,7 +66,8 @@ class Looks(WholePageTest):
             self.assertEqual(is_dark(), scheme != "dark")
 
     def test_the_keyboard_reaches_every_view_and_control(self):
-        unreached = """return [...document.querySelectorAll('main :is(a, button, select, input, [role=listbox])')]
+        unreached = """const controls = 'main :is(a, button, select, input, [role=listbox])';
+            return [...document.querySelectorAll(controls)]
             .filter((control) => !window.reached.some((element) =>
                 control.contains(element) || (control.name && control.name === element.name)))
             .map((control) => control.outerHTML.slice(0, 80))"""

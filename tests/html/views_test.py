@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 from selenium.webdriver import ActionChains, Keys
 
@@ -171,7 +172,7 @@ class Zoom(PageTest):
         self.assertIn("--watch 7:3", self.text("#lanes"))
         self.all("#block .tile")[1].click()
         ran = [number(text) for text in self.texts(".thread span")]
-        self.assertEqual(len({later - earlier for earlier, later in zip(ran[1:], ran[2:], strict=False)}), 1)
+        self.assertEqual(len({later - earlier for earlier, later in pairwise(ran[1:])}), 1)
         self.assertGreater(ran[2], ran[1])
         self.follow("Step through", "warp")
         self.assertIn("warp 1 of block 7", self.text("#trace :checked"))
@@ -250,7 +251,7 @@ class Scheduler(PageTest):
             for (let cycle = Number(slider.min); cycle <= slider.max; cycle++) {
                 slider.value = cycle;
                 slider.dispatchEvent(new Event('input'));
-                seen.push(arguments[0].map((selector) => document.querySelector(selector)?.textContent ?? ''));
+                seen.push(arguments[0].map((query) => document.querySelector(query)?.textContent ?? ''));
             }
             return seen"""
         return self.page.execute_script(script, selectors)

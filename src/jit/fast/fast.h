@@ -10,4 +10,5 @@
 Engine *fast_engine_create(const JitRequest *request, bool *suits, Error *error);
 
 /* Adds the rows and the instructions of such an engine. */
-void fast_engine_explain(const Engine *engine, const Vectors *vectors, Explanation *explanation, Arena *arena);
+void fast_engine_explain(const Engine *engine, const Vectors *vectors, Explanation *explanation,
+                         Arena *arena);

@@ -168,7 +168,7 @@ void transfer_packed(const Access *a, Ref packed)
 {
     Rows geometry = a->f->emitter.rows;
     Shape shape = {SHAPE_LINEAR, .per_row = true, .stride = instr_access_bytes(a->instr)};
-    Ref rows[MAX_ROWS];
+    Ref rows[MAX_ROWS] = {0};
     for (unsigned row = 0; row < row_count(geometry, &shape); row++)
         rows[row] = ll_field(a->b, packed, shape.stride * row * geometry.width);
     transfer_rows(a, &shape, rows);
