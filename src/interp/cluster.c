@@ -79,6 +79,12 @@ CtaStatus cluster_resume(Cluster *cluster)
     return CTA_FINISHED;
 }
 
+CtaStatus cluster_run(Cluster *cluster, uint64_t first, uint64_t end)
+{
+    CtaStatus status = cluster->engine->run(cluster->blocks[0], first, end);
+    return status == CTA_FAULTED ? note_fault(cluster, cluster->blocks[0]) : status;
+}
+
 Cta *block_holding(Cta *cta, uint32_t address)
 {
     uint32_t peer = address >> PEER_SHIFT;

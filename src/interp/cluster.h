@@ -26,3 +26,6 @@ uint64_t cluster_clear(Cluster *cluster);
 /* As for an Engine, where `index` counts clusters. The status is never CTA_WAITING. */
 void cluster_start(Cluster *cluster, uint64_t index);
 CtaStatus cluster_resume(Cluster *cluster);
+
+/* Engine.run, for clusters of one block. */
+CtaStatus cluster_run(Cluster *cluster, uint64_t first, uint64_t end);

@@ -24,7 +24,7 @@ Engine *interpreter_create(const Program *program, Error *error)
         return NULL;
     }
     interpreter->engine =
-        (Engine){"interp", create, interpreter_start, interpreter_resume, interpreter_destroy_cta, release};
+        (Engine){"interp", create, interpreter_start, interpreter_resume, interpreter_destroy_cta, release, NULL};
     if (decode_program(&interpreter->code, program, &interpreter->arena, error))
         return &interpreter->engine;
     release(&interpreter->engine);

@@ -38,6 +38,7 @@ typedef struct Explanation {
     const char *symbol;
     Dim3 block;
     uint32_t row_width; /* 0 for the general form, which lists no instructions */
+    bool in_strips;     /* neighbouring blocks run as one */
     VEC(Treated) instrs;
 } Explanation;
 

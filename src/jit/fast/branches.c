@@ -131,7 +131,9 @@ Ref lanes_of_warp(const RegionEmitter *r)
     const Builder *b = r->b;
     const Geometry *geometry = &r->plan->geometry;
     uint32_t last = geometry->warp_count - 1;
-    if (warp_lanes(geometry->block, last) == ALL_LANES)
+    if (geometry->in_strips && geometry->block.x % WARP_SIZE)
+        return ll_load_fixed(b, b->i32, r->fast.state, offsetof(BlockState, strip.lanes));
+    if (geometry->in_strips || warp_lanes(geometry->block, last) == ALL_LANES)
         return ll_i32(b, ALL_LANES);
     return ll_select(b, ll_compare(b, LLVMIntEQ, r->fast.warp_index, ll_i64(b, last)),
                      ll_i32(b, warp_lanes(geometry->block, last)), ll_i32(b, ALL_LANES));
@@ -160,7 +162,7 @@ void emit_block(RegionEmitter *r, uint32_t index)
     }
     ll_move_to(b, place->entered);
     begin_block(r, index);
-    if (r->plan->unison.holds && r->plan->unison.is_busy[index])
+    if (r->was_busy && r->plan->unison.is_busy[index])
         ll_set(b, r->was_busy, ll_const(b->i1, true));
     if (emit_stop(r, index))
         emit_instructions(r, index);

@@ -218,10 +218,10 @@ static void copy_stretch(Copier *c)
     function->blocks.at[c->entry] = entry;
 }
 
-bool copy_coherent_loops(Program *flat, Dim3 block)
+bool copy_coherent_loops(Program *flat, Geometry geometry)
 {
     Function *function = &flat->routines.at[0]->function;
-    Copier c = {&flat->arena, function, .wary = {flat, function, .geometry = geometry_of(block)}};
+    Copier c = {&flat->arena, function, .wary = {flat, function, .geometry = geometry}};
     c.wary.liveness = liveness_of(function, c.arena);
     c.hopeful = c.wary;
     analyse_shapes(&c.wary, NULL, c.arena);

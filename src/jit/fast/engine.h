@@ -37,6 +37,7 @@ static inline DeferredSum *sums_of(Cta *cta)
 
 void fast_start(Cta *cta, uint64_t index);
 CtaStatus fast_resume(Cta *cta);
+CtaStatus fast_run(Cta *cta, uint64_t first, uint64_t end);
 
 MissHandler handle_miss;
 TrapHandler handle_trap;

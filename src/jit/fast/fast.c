@@ -73,12 +73,12 @@ static bool build(FastEngine *fast, const JitRequest *request, bool *suits, Erro
     Dim3 block = request->block;
     if (ARENA_EXHAUSTED(arena))
         return fail_out_of_memory(error);
-    *suits =
-        geometry_of(block).warp_count <= MAX_WARPS && flatten_program(request->program, block, &fast->flat);
+    Geometry geometry;
+    *suits = dim3_volume(block) <= (uint64_t)MAX_WARPS * WARP_SIZE && flatten_program(request->program, block, &fast->flat, &geometry);
     /* This comes before the plan, which needs every instruction to have a meaning. */
     if (!*suits || !(fast->interpreter = interpreter_create(&fast->flat, error)))
         return false;
-    if (!(*suits = plan_kernel(&fast->plan, &fast->flat, block, arena)))
+    if (!(*suits = plan_kernel(&fast->plan, &fast->flat, geometry, arena)))
         return false;
     list_sites(fast);
     fast->loose = find_loose_registers(fast->plan.function, arena);
@@ -86,7 +86,7 @@ static bool build(FastEngine *fast, const JitRequest *request, bool *suits, Erro
     const char *variant = arena_format(arena, "fast %u %u %u", block.x, block.y, block.z);
     fast->code = obtain_code(
         &(CodeRequest){&fast->flat, variant, emit_regions, &fast->plan, request->cached_only}, error);
-    fast->engine = (Engine){"fast", create_cta, fast_start, fast_resume, destroy_cta, release};
+    fast->engine = (Engine){"fast", create_cta, fast_start, fast_resume, destroy_cta, release, fast->plan.unison.holds ? fast_run : NULL};
     return fast->code && find_regions(fast, error);
 }
 
@@ -107,5 +107,6 @@ void fast_engine_explain(const Engine *engine, const Vectors *vectors, Explanati
 {
     const Plan *plan = &((const FastEngine *)engine)->plan;
     explanation->row_width = plan->geometry.row_width;
+    explanation->in_strips = plan->geometry.in_strips;
     explain_instructions(plan, vectors, explanation, arena);
 }

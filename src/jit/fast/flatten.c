@@ -2,6 +2,7 @@
 
 #include "ir/edit.h"
 #include "ir/passes.h"
+#include "jit/fast/strips.h"
 
 /* The analyses take the square of this. */
 enum { MAX_BLOCKS = 12000 };
@@ -130,7 +131,7 @@ static void drop_unread_results(Function *function, Arena *arena)
                 result->kind = OPERAND_NONE;
 }
 
-bool flatten_program(const Program *program, Dim3 block, Program *flat)
+bool flatten_program(const Program *program, Dim3 block, Program *flat, Geometry *geometry)
 {
     Arena *arena = &flat->arena;
     Routine *kernel = NEW(arena, Routine);
@@ -153,7 +154,8 @@ bool flatten_program(const Program *program, Dim3 block, Program *flat)
         return false;
     split_versions(&kernel->function, arena);
     mark_polls(flat);
-    if (copy_coherent_loops(flat, block)) {
+    *geometry = geometry_of(block, can_run_in_strips(flat, block, arena));
+    if (copy_coherent_loops(flat, *geometry)) {
         order_blocks(&kernel->function, arena);
         gather_exits(&kernel->function, arena);
         split_versions(&kernel->function, arena);

@@ -7,14 +7,15 @@
 #pragma once
 
 #include "ir/program.h"
+#include "jit/fast/infer.h"
 
 /* Fills the zeroed `flat`, in its arena. False if the program has recursion, an indirect call, a named or
  * counted barrier, or is too large. */
-bool flatten_program(const Program *program, Dim3 block, Program *flat);
+bool flatten_program(const Program *program, Dim3 block, Program *flat, Geometry *geometry);
 
 /* The steps. */
 bool inline_calls(const Program *program, Routine *kernel, Arena *arena);
 void promote_frame(Routine *kernel, uint32_t alignment, Arena *arena);
 void complete_shifts(Function *function, Arena *arena);
 void split_versions(Function *function, Arena *arena);
-bool copy_coherent_loops(Program *flat, Dim3 block); /* false if there are none */
+bool copy_coherent_loops(Program *flat, Geometry geometry); /* false if there are none */

@@ -2,6 +2,7 @@
 
 #include "interp/warp_op.h"
 #include "ir/spaces.h"
+#include "jit/fast/strips.h"
 
 static bool is_one_row(Dim3 block)
 {
@@ -10,15 +11,20 @@ static bool is_one_row(Dim3 block)
 
 bool rows_follow_block(const Geometry *geometry)
 {
-    return is_one_row(geometry->block) || geometry->block.x % geometry->row_width == 0;
+    return geometry->in_strips || is_one_row(geometry->block) || geometry->block.x % geometry->row_width == 0;
 }
 
-Geometry geometry_of(Dim3 block)
+Geometry geometry_of(Dim3 block, bool in_strips)
 {
     unsigned width = MIN(block.x & -block.x, (unsigned)WARP_SIZE);
-    if (is_one_row(block) || width < WARP_SIZE / MAX_ROWS)
+    if (in_strips || is_one_row(block) || width < WARP_SIZE / MAX_ROWS)
         width = WARP_SIZE;
-    return (Geometry){block, width, (unsigned)(align_up(dim3_volume(block), WARP_SIZE) / WARP_SIZE)};
+    return (Geometry){block, width, (unsigned)(align_up(dim3_volume(block), WARP_SIZE) / WARP_SIZE), in_strips};
+}
+
+Special counting_special(const Geometry *geometry)
+{
+    return geometry->in_strips && geometry->block.x == 1 ? SPECIAL_CTAID_X : SPECIAL_TID_X;
 }
 
 Shape shape_join(const Shape *a, const Shape *b)
@@ -99,8 +105,22 @@ static Shape thread_index(const Geometry *geometry, unsigned axis)
     return (Shape){SHAPE_LINEAR, has_rows, .max = max};
 }
 
+static Shape index_in_strip(const Geometry *geometry, Special special)
+{
+    Dim3 block = geometry->block;
+    uint64_t threads = block.x == 1 ? UINT64_C(1) << 31 : (uint64_t)(MAX_STRIP_BLOCKS + STRIP_ALIGNMENT) * block.x;
+    if (special == counting_special(geometry))
+        return counting(geometry, geometry->row_width < WARP_SIZE, threads - 1);
+    if (special == SPECIAL_CTAID_X)
+        return (Shape){SHAPE_LINEAR, .zeros = STRIP_ALIGNMENT - 1, .max = INT32_MAX};
+    uint32_t extent = dim3_axis(block, special - SPECIAL_TID_X);
+    return extent == 1 ? shape_constant(0) : (Shape){SHAPE_LINEAR, .max = extent - 1};
+}
+
 static Shape infer_special(const Geometry *geometry, Special special, unsigned bits)
 {
+    if (geometry->in_strips && (special == SPECIAL_CTAID_X || (special >= SPECIAL_TID_X && special <= SPECIAL_TID_Z)))
+        return index_in_strip(geometry, special);
     switch (special) {
     case SPECIAL_TID_X ... SPECIAL_TID_Z: return thread_index(geometry, special - SPECIAL_TID_X);
     case SPECIAL_NTID_X ... SPECIAL_NTID_Z:

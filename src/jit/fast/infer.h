@@ -9,9 +9,13 @@
 typedef struct Geometry {
     Dim3 block;
     unsigned row_width, warp_count;
+    bool in_strips; /* see strips.h */
 } Geometry;
 
-Geometry geometry_of(Dim3 block);
+Geometry geometry_of(Dim3 block, bool in_strips);
+
+/* The special register that counts along a row. */
+Special counting_special(const Geometry *geometry);
 
 /* Whether threadIdx.x grows by one along every row. */
 bool rows_follow_block(const Geometry *geometry);

@@ -131,6 +131,25 @@ static void find_tight_loops(Plan *plan, Arena *arena)
                 plan->in_tight_loop[block] = true;
 }
 
+/* Other kernels do better in the order of their blocks, whose lines tend to use the same memory. */
+static bool only_streams(const Plan *plan)
+{
+    if (dim3_volume(plan->geometry.block) == plan->geometry.block.x)
+        return true;
+    for (uint32_t block = 0; block < plan->function->blocks.count; block++) {
+        VEC_FOR_EACH (instr, plan->function->blocks.at[block].instrs) {
+            if (!op_is(instr->op, OP_IS_READS | OP_IS_WRITES))
+                continue;
+            if (!instr_is_access(instr) || plan->in_tight_loop[block])
+                return false;
+            Shape address = shape_of_operand(plan->shapes, instr_address(instr));
+            if (!is_linear_access(instr, &address) || !is_dense_access(instr, address.stride))
+                return false;
+        }
+    }
+    return true;
+}
+
 static void number_sites(Plan *plan, Arena *arena)
 {
     VEC(uint32_t) windows = {0};
@@ -146,13 +165,13 @@ static void number_sites(Plan *plan, Arena *arena)
     plan->site_count = windows.count;
 }
 
-bool plan_kernel(Plan *plan, const Program *flat, Dim3 block_shape, Arena *arena)
+bool plan_kernel(Plan *plan, const Program *flat, Geometry geometry, Arena *arena)
 {
     const Function *function = &program_kernel(flat)->function;
     uint32_t count = function->blocks.count;
     plan->program = flat;
     plan->function = function;
-    plan->geometry = geometry_of(block_shape);
+    plan->geometry = geometry;
     plan->liveness = liveness_of(function, arena);
     number_sites(plan, arena);
     choose_rows(plan, arena);
@@ -163,6 +182,7 @@ bool plan_kernel(Plan *plan, const Program *flat, Dim3 block_shape, Arena *arena
         plan->stops[block] = stop_at(plan, block);
     find_tight_loops(plan, arena);
     find_unison(plan, arena);
+    plan->strip_reach = geometry.in_strips && only_streams(plan) ? UINT32_MAX : 1;
 
     uint32_t emitted = add_region(plan, arena, 0, false);
     for (uint32_t block = 0; block < count && emitted <= MAX_EMITTED; block++)

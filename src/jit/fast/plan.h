@@ -57,6 +57,7 @@ typedef struct Plan {
     uint32_t window_count, site_count;
     Bundling *bundlings; /* by site */
     Unison unison;
+    uint32_t strip_reach; /* how many warps of a line run before those of the next */
     bool *in_tight_loop; /* by block: some loop round it can repeat without a barrier */
     StopKind *stops;     /* by block */
     VEC(Region) regions; /* the kernel's start first */
@@ -68,7 +69,7 @@ typedef struct Plan {
 } Plan;
 
 /* Fills the zeroed `plan`. False if the code would be too large. */
-bool plan_kernel(Plan *plan, const Program *flat, Dim3 block, Arena *arena);
+bool plan_kernel(Plan *plan, const Program *flat, Geometry geometry, Arena *arena);
 
 /* Finds `shapes`, `flow` and `kept`, each of which depends on the others. `hopes` is NULL, or has by block
  * the branches that are to count as uniform while the warp is whole. */

@@ -41,6 +41,9 @@ static void begin_warp(RegionEmitter *r, Ref index)
     const Builder *b = r->b;
     FastEmitter *f = &r->fast;
     f->warp_index = index;
+    /* A strip's warps never stop, so they take turns with the first one's record and local memory. */
+    if (r->plan->geometry.in_strips)
+        index = ll_i64(b, 0);
     f->emitter.warp = ll_offset(b, ll_load_fixed(b, b->ptr, f->cta, offsetof(Cta, warps)),
                                 ll_mul(b, index, ll_i64(b, sizeof(Warp))));
     f->record = ll_offset(b, ll_field(b, f->state, (int64_t)record_offset(r->plan, 0)),
@@ -114,7 +117,7 @@ void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena
     r.fast.emitter.liveness = &plan->liveness;
     r.fast.emitter.specialise = specialise;
     if (plan->unison.holds) {
-        emit_block_in_unison(&r);
+        (plan->geometry.in_strips ? emit_strip : emit_block_in_unison)(&r);
         return;
     }
     for (uint32_t i = 0; i < plan->regions.count; i++) {

@@ -59,6 +59,8 @@ Ref record_mask(const RegionEmitter *r, unsigned index);
 /* All the regions as one function. */
 void emit_block_in_unison(RegionEmitter *r);
 
+void emit_strip(RegionEmitter *r);
+
 void begin_function(RegionEmitter *r, const char *name);
 
 /* It ends at `next_warp` or `finished`, which it makes and leaves empty. */

@@ -13,9 +13,8 @@ void fast_start(Cta *cta, uint64_t index)
 {
     BlockState *state = state_of(cta);
     cta_locate(cta, index);
+    state->index = index;
     state->arriving = (Tally){0};
-    if (state->engine->plan.unison.holds)
-        return;
     for (unsigned warp = 0; warp < MAX_WARPS; warp++) {
         state->positions[warp] = POSITION_START;
         state->trips[warp] = state->split_polls[warp] = 0;
@@ -98,19 +97,12 @@ static CtaStatus run_rounds(Cta *cta)
     return state->engine->interpreter->resume(cta);
 }
 
-static CtaStatus run_in_unison(Cta *cta)
-{
-    BlockState *state = state_of(cta);
-    state->events[EVENT_ABANDONED] = false;
-    state->engine->start(cta, 0);
-    if (!state->events[EVENT_ABANDONED])
-        return CTA_FINISHED;
-    return cta->fault.kind == FAULT_NONE ? CTA_SUSPENDED : CTA_FAULTED;
-}
-
 CtaStatus fast_resume(Cta *cta)
 {
-    if (sigsetjmp(state_of(cta)->on_fault, false))
+    BlockState *state = state_of(cta);
+    if (state->engine->plan.unison.holds)
+        return fast_run(cta, state->index, state->index + 1);
+    if (sigsetjmp(state->on_fault, false))
         return CTA_FAULTED;
-    return state_of(cta)->engine->plan.unison.holds ? run_in_unison(cta) : run_rounds(cta);
+    return run_rounds(cta);
 }

@@ -28,6 +28,30 @@ static void emit_thread_index(const FastEmitter *f, Value *result, unsigned axis
     }
 }
 
+static Ref place_of_block(const FastEmitter *f, unsigned axis)
+{
+    return ll_load_fixed(f->b, f->b->i32, f->cta, offsetof(Cta, place) + axis * sizeof(uint32_t));
+}
+
+/* False for the special registers that mean the same in a strip. */
+static bool emit_index_in_strip(const FastEmitter *f, Value *result, Special special)
+{
+    const Builder *b = f->b;
+    if (special == SPECIAL_TID_Y || special == SPECIAL_TID_Z) {
+        Ref height = ll_i32(b, f->plan->geometry.block.y);
+        result->base[0] = (special == SPECIAL_TID_Y ? ll_urem : ll_udiv)(b, f->line, height);
+        return true;
+    }
+    if (special != counting_special(&f->plan->geometry))
+        return false;
+    Ref first = ll_mul(b, ll_resize(b, f->warp_index, 32, false), ll_i32(b, WARP_SIZE));
+    if (special == SPECIAL_CTAID_X)
+        first = ll_add(b, first, place_of_block(f, 0));
+    for (uint64_t row = 0; row < row_count(f->emitter.rows, &result->shape); row++)
+        result->base[row] = ll_add(b, first, ll_i32(b, row * f->emitter.rows.width));
+    return true;
+}
+
 static Ref lane_masks(const Builder *b, Special special)
 {
     Ref own = ll_shl(b, ll_ramp(b->i32, WARP_SIZE, 1, 0), ll_ramp(b->i32, WARP_SIZE, 0, 1));
@@ -47,15 +71,15 @@ static bool emit_special(const FastEmitter *f, Operation *op)
     Value *result = &op->operands[0];
     Special special = op->instr->special;
     unsigned bits = type_bits(op->instr->operands[0].type);
+    if (f->plan->geometry.in_strips && emit_index_in_strip(f, result, special))
+        return true;
     switch (special) {
     case SPECIAL_TID_X ... SPECIAL_TID_Z:
         emit_thread_index(f, result, special - SPECIAL_TID_X, bits);
         return true;
-    case SPECIAL_CTAID_X ... SPECIAL_CTAID_Z: {
-        size_t field = offsetof(Cta, place) + (special - SPECIAL_CTAID_X) * sizeof(uint32_t);
-        result->base[0] = ll_resize(b, ll_load_fixed(b, b->i32, f->cta, field), bits, false);
+    case SPECIAL_CTAID_X ... SPECIAL_CTAID_Z:
+        result->base[0] = ll_resize(b, place_of_block(f, special - SPECIAL_CTAID_X), bits, false);
         return true;
-    }
     case SPECIAL_NCTAID_X ... SPECIAL_NCTAID_Z: {
         size_t field = offsetof(Launch, grid) + (special - SPECIAL_NCTAID_X) * sizeof(uint32_t);
         result->base[0] = ll_resize(b, ll_load_fixed(b, b->i32, f->emitter.launch, field), bits, false);

@@ -6,6 +6,7 @@
 #include "interp/cta.h"
 #include "jit/emit/site.h"
 #include "jit/fast/plan.h"
+#include "jit/fast/strips.h"
 
 enum { MAX_WARPS = 32 };
 
@@ -56,9 +57,11 @@ struct BlockState {
     Tally arriving, released;
     int32_t positions[MAX_WARPS + 1]; /* the one after the last warp is finished */
     uint8_t trips[MAX_WARPS];         /* round polling loops, across barriers too */
+    Strip strip;
 
     /* The engine's own: */
     sigjmp_buf on_fault;
+    uint64_t index; /* in the grid */
     bool interpreted, barrier_waits, barrier_open;
     uint8_t split_polls[MAX_WARPS];
 };

@@ -12,8 +12,9 @@ static Shape shape_in(const char *functions, const char *body, Dim3 block, const
     Rig *rig = rig_with_functions(functions, body, 1);
     Program flat = {0};
     Plan plan = {0};
-    assert_true(flatten_program(rig->program, block, &flat));
-    assert_true(plan_kernel(&plan, &flat, block, &flat.arena));
+    Geometry geometry;
+    assert_true(flatten_program(rig->program, block, &flat, &geometry));
+    assert_true(plan_kernel(&plan, &flat, geometry, &flat.arena));
     Shape shape = {SHAPE_UNSET};
     for (uint32_t i = 0; i < plan.function->registers.count; i++)
         if (plan.function->registers.at[i].name && strcmp(plan.function->registers.at[i].name, name) == 0)
