@@ -38,6 +38,7 @@ test-aarch64:
 	$(CTEST) --test-dir build-aarch64 --tests-regex '^unit/(alu|host|interp|jit)/'
 
 bench: all
+	@$(SETUP) bench
 	bench/run
 
 accuracy: all

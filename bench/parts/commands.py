@@ -43,13 +43,11 @@ def printed(label: str, command: Command) -> float:
 
 
 def peak_mebibytes(command: Command) -> float:
-    """The most that was resident in the command or in any one of its children."""
-    process = subprocess.Popen(command, cwd=BENCH, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"bench: {command[0]} failed with status {process.returncode}")
-    return usage.ru_maxrss / 1024
+    """The most that was resident in the command or in any one of its children.
+
+    A process starts with the peak of the one that it was forked from, so a small one must stand between.
+    """
+    return int(execute("time", "--format=%M", *command).stderr.splitlines()[-1]) / 1024
 
 
 def on_engine(engine: str, workers: int, *command: str | Path) -> list[str | Path]:

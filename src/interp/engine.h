@@ -23,8 +23,8 @@ struct Engine {
     /* The launch is complete only after this: an engine may keep some of its blocks' writes until then. */
     void (*destroy)(Cta *cta);
     void (*release)(Engine *engine);
-    /* Starts and ends the blocks [first, end). It is NULL if a block may have to wait, so only a cancelled launch
-     * gives CTA_SUSPENDED. */
+    /* Starts and ends the blocks [first, end). It is NULL if a block may have to wait, so only a cancelled
+     * launch gives CTA_SUSPENDED. */
     CtaStatus (*run)(Cta *cta, uint64_t first, uint64_t end);
 };
 

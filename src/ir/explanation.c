@@ -63,7 +63,7 @@ Explanations parse_explanations(Arena *arena, const char *bytes, size_t size)
     Explanations all = {0};
     Explanation heading;
     for (const char *symbol; (symbol = take(&reader, &heading, sizeof heading));) {
-        Explanation one = {symbol, heading.block, .row_width = heading.row_width};
+        Explanation one = {symbol, heading.block, heading.row_width, .in_strips = heading.in_strips};
         while (one.instrs.count < heading.instrs.count) {
             Treated instr;
             const char *file = take(&reader, &instr, sizeof instr);

@@ -123,7 +123,8 @@ static void print_heading(const Page *page, const Explanation *explanation)
     fputs("  ", page->out);
     print_wrapped(
         page->out,
-        width ? FORMAT(page, "In blocks of %s, a warp is %s of %u lanes.", shape,
+        width ? FORMAT(page, "In blocks of %s%s, a warp is %s of %u lanes.", shape,
+                       explanation->in_strips ? ", which run side by side as strips" : "",
                        counted(page->arena, WARP_SIZE / width, "row"), width)
               : FORMAT(page,
                        "In blocks of %s, it takes the slower general form, where every value is a vector and "

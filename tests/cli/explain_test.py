@@ -35,6 +35,7 @@ class ExplainTest(CommandTest):
         self.assertIn("recursive(int*)\n  In blocks of 32, it takes the slower general form", result.stderr)
         self.assertIn("In blocks of 8x8, a warp is 4 rows of 8 lanes.", result.stderr)
         self.assertIn("In blocks of 32x2, a warp is 1 row of 32 lanes.", result.stderr)
+        self.assertIn("8x8, which run side by side as strips, a warp is 1 row of 32 lanes.", result.stderr)
 
         with self.subTest("from the code cache"):
             self.assertEqual(self.explain("treatments.cu").stderr, result.stderr)

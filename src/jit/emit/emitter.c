@@ -169,13 +169,13 @@ static void emit_operation(Emitter *e, Operation *op)
 static void read_sources(Emitter *e, Operation *op)
 {
     const Instr *instr = op->instr;
-    bool any_nan_will_do = accepts_loose_nans(instr, e->loose);
     for (unsigned i = 0; i < instr->operand_count; i++) {
         const Operand *operand = &instr->operands[i];
         if (i < instr->destination_count)
             op->operands[i] = (Value){.shape = shape_varying(type_bits(operand->type))};
         else
-            op->operands[i] = any_nan_will_do ? read_raw(e, operand) : read_exact(e, operand);
+            op->operands[i] =
+                accepts_loose_nans(instr, i, e->loose) ? read_raw(e, operand) : read_exact(e, operand);
     }
 }
 

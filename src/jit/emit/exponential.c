@@ -5,6 +5,7 @@
 #include "interp/alu/exponential.h"
 #include "interp/alu/formats.h"
 #include "jit/emit/arithmetic.h"
+#include "jit/llvm/x86.h"
 
 static Ref two_to_the(const Builder *b, Ref n)
 {
@@ -15,8 +16,8 @@ static Ref two_to_the(const Builder *b, Ref n)
 Ref emit_exponential(const Builder *b, Ref a)
 {
     Ref high = ll_real_like(a, EXPONENT_LIMIT), low = ll_real_like(a, -EXPONENT_LIMIT);
-    Ref above = ll_select(b, ll_compare_reals(b, LLVMRealOGT, a, low), a, low);
-    Ref x = ll_select(b, ll_compare_reals(b, LLVMRealOLT, above, high), above, high);
+    Ref above = ll_select(b, ll_compare_reals(b, LLVMRealOLT, a, low), low, a);
+    Ref x = ll_select(b, ll_compare_reals(b, LLVMRealOGT, above, high), high, above);
     Ref whole = ll_intrinsic(b, "llvm.nearbyint", x),
         t = ll_fmul(b, ll_fsub(b, x, whole), ll_real_like(a, (float)M_LN2));
 
@@ -24,6 +25,9 @@ Ref emit_exponential(const Builder *b, Ref a)
     Ref power = ll_real_like(a, exponential_series[last]);
     for (size_t i = last; i-- > 0;)
         power = ll_intrinsic(b, "llvm.fma", power, t, ll_real_like(a, exponential_series[i]));
+    Ref scaled = ll_scale(b, power, whole);
+    if (scaled)
+        return scaled;
     Ref n = ll_convert(b, LLVMFPToSI, whole, b->i32), half = ll_ashr(b, n, ll_like(n, 1));
     Ref result = ll_fmul(b, ll_fmul(b, power, two_to_the(b, half)), two_to_the(b, ll_sub(b, n, half)));
     return ll_select(b, ll_compare_reals(b, LLVMRealUNO, a, a), a, result);

@@ -46,15 +46,16 @@ bool may_give_double_nan(const Instr *instr)
     return !type_is_integer(instr->type) && !type_is_integer(instr->source_type) && !gives_loose_nan(instr);
 }
 
-static bool is_copy(const Instr *instr)
+/* How many sources, from the first, the first result may be a copy of. */
+static unsigned copied_sources(const Instr *instr)
 {
-    return (instr->op == OP_MOV || instr->op == OP_SELP) && type_bits(instr->type) == 32 &&
-           instr->operands[0].kind == OPERAND_REGISTER;
+    unsigned count = instr->op == OP_SELP ? 2 : instr->op == OP_MOV || instr->op == OP_SHFL;
+    return count && type_bits(instr->type) == 32 && instr->operands[0].kind == OPERAND_REGISTER ? count : 0;
 }
 
-bool accepts_loose_nans(const Instr *instr, const bool *loose)
+bool accepts_loose_nans(const Instr *instr, unsigned operand, const bool *loose)
 {
-    if (is_copy(instr))
+    if (operand - instr->destination_count < copied_sources(instr))
         return loose[instr->operands[0].index];
     if (instr->op == OP_CVT)
         return instr->source_type == TYPE_F32 && (type_is_integer(instr->type) || gives_loose_nan(instr));
@@ -82,11 +83,13 @@ static bool is_foreign(const Sources *s, const Operand *source)
     return source->kind != OPERAND_IMMEDIATE || (bits != F32_NAN && (bits & INT32_MAX) > 0x7f800000);
 }
 
-static bool note_write(const Sources *s, const Instr *instr, uint32_t reg)
+static bool note_write(const Sources *s, const Instr *instr, unsigned destination)
 {
-    bool arithmetic = gives_loose_nan(instr), foreign = !arithmetic && !is_copy(instr);
-    for (unsigned i = 1; is_copy(instr) && i <= (instr->op == OP_SELP ? 2U : 1U); i++) {
-        const Operand *source = &instr->operands[i];
+    uint32_t reg = instr->operands[destination].index;
+    unsigned copied = destination ? 0 : copied_sources(instr);
+    bool arithmetic = gives_loose_nan(instr), foreign = !arithmetic && !copied;
+    for (unsigned i = 0; i < copied; i++) {
+        const Operand *source = instr_sources(instr) + i;
         arithmetic |= source->kind == OPERAND_REGISTER && s->arithmetic[source->index];
         foreign |= is_foreign(s, source);
     }
@@ -103,7 +106,7 @@ const bool *find_loose_registers(const Function *function, Arena *arena)
         FOR_EACH_INSTR (instr, function)
             for (unsigned i = 0; i < instr->destination_count; i++)
                 if (instr->operands[i].kind == OPERAND_REGISTER)
-                    changed |= note_write(&s, instr, instr->operands[i].index);
+                    changed |= note_write(&s, instr, i);
     }
     for (uint32_t reg = 0; reg < count; reg++)
         s.arithmetic[reg] &= !s.foreign[reg];

@@ -10,7 +10,7 @@
 const bool *find_loose_registers(const Function *function, Arena *arena);
 
 bool gives_loose_nan(const Instr *instr);
-bool accepts_loose_nans(const Instr *instr, const bool *loose);
+bool accepts_loose_nans(const Instr *instr, unsigned operand, const bool *loose);
 bool may_give_double_nan(const Instr *instr);
 bool is_double_arithmetic(const Instr *instr);
 

@@ -1,7 +1,8 @@
-/* Single and double precision, rounded to nearest. */
+/* Single and double precision. */
 #include <math.h>
 
 #include "jit/emit/arithmetic.h"
+#include "jit/llvm/x86.h"
 
 static Ref flush_subnormal(const Builder *b, Ref real)
 {
@@ -13,7 +14,9 @@ static Ref flush_subnormal(const Builder *b, Ref real)
 static Ref read_real(const Builder *b, const Instr *instr, Ref bits)
 {
     Ref real = ll_as_real(b, bits);
-    return instr->flags & FLAG_FTZ && ll_bits(bits) == 32 ? flush_subnormal(b, real) : real;
+    /* 2 to a subnormal power is 1 either way. */
+    return instr->flags & FLAG_FTZ && ll_bits(bits) == 32 && instr->op != OP_EX2 ? flush_subnormal(b, real)
+                                                                                 : real;
 }
 
 /* The limit, where `x` is beyond it or is a NaN. */
@@ -34,6 +37,9 @@ static Ref finish_real(const Builder *b, const Instr *instr, Ref real)
 /* A NaN loses to a number, and -0 is less than +0. */
 static Ref extremum(const Builder *b, bool is_max, Ref x, Ref y)
 {
+    Ref quick = ll_extremum(b, is_max, x, y);
+    if (quick)
+        return quick;
     Ref takes_x = ll_or(b, ll_compare_reals(b, is_max ? LLVMRealOGT : LLVMRealOLT, x, y),
                         ll_compare_reals(b, LLVMRealUNO, y, y));
     Ref x_bits = ll_as_bits(b, x), y_bits = ll_as_bits(b, y);
@@ -51,21 +57,25 @@ static bool is_directed(Rounding rounding)
     return rounding == ROUND_RZ || rounding == ROUND_RM || rounding == ROUND_RP;
 }
 
-static Ref fuse(const Builder *b, const Instr *instr, Ref x, Ref y, Ref z, Ref *doubt)
+static Ref compute_directed(const Builder *b, const Instr *instr, const Ref *reals, Ref *doubt)
 {
-    Ref factor = instr->flags & FLAG_NEGATE_PRODUCT ? ll_fneg(b, x) : x;
-    Ref addend = instr->flags & FLAG_NEGATE_ADDEND ? ll_fneg(b, z) : z;
-    return is_directed(instr->rounding) ? emit_directed_fma(b, instr->rounding, factor, y, addend, doubt)
-                                        : ll_intrinsic(b, "llvm.fma", factor, y, addend);
+    static const char *const names[OPCODE_COUNT] = {
+        [OP_ADD] = "add", [OP_SUB] = "sub", [OP_MUL] = "mul", [OP_DIV] = "div", [OP_FMA] = "vfmadd"};
+    if (!names[instr->op])
+        return NULL;
+    Ref result = ll_directed(b, names[instr->op], instr->rounding, reals, instr_source_count(instr));
+    if (result || instr->op != OP_FMA || instr->type != TYPE_F32)
+        return result;
+    return emit_directed_fma(b, instr->rounding, reals[0], reals[1], reals[2], doubt);
 }
 
-static Ref compute(const Builder *b, const Instr *instr, Ref x, Ref y, Ref z, Ref *doubt)
+static Ref compute(const Builder *b, const Instr *instr, Ref x, Ref y, Ref z)
 {
     switch (instr->op) {
     case OP_ADD: return ll_fadd(b, x, y);
     case OP_SUB: return ll_fsub(b, x, y);
     case OP_MUL: return ll_fmul(b, x, y);
-    case OP_FMA: return fuse(b, instr, x, y, z, doubt);
+    case OP_FMA: return ll_intrinsic(b, "llvm.fma", x, y, z);
     case OP_EX2: return emit_exponential(b, x);
     case OP_DIV:
         return instr->rounding == ROUND_APPROX ? ll_fmul(b, x, flush_subnormal(b, reciprocal(b, y)))
@@ -85,13 +95,17 @@ static Ref compute(const Builder *b, const Instr *instr, Ref x, Ref y, Ref z, Re
 Ref emit_real(const Builder *b, const Instr *instr, const Ref *sources, Ref *doubt)
 {
     bool is_gross = instr->type == TYPE_F64 && instr->flags & FLAG_FTZ;
-    bool can_round = !is_directed(instr->rounding) || (instr->op == OP_FMA && instr->type == TYPE_F32);
-    if (!can_round || is_gross || instr->flags & (FLAG_NAN | FLAG_XORSIGN | FLAG_ABS))
+    if (is_gross || instr->flags & (FLAG_NAN | FLAG_XORSIGN | FLAG_ABS))
         return NULL;
     Ref reals[3] = {0};
     for (unsigned i = 0; i < instr_source_count(instr); i++)
         reals[i] = read_real(b, instr, sources[i]);
-    Ref result = compute(b, instr, reals[0], reals[1], reals[2], doubt);
+    if (instr->flags & FLAG_NEGATE_PRODUCT)
+        reals[0] = ll_fneg(b, reals[0]);
+    if (instr->flags & FLAG_NEGATE_ADDEND)
+        reals[2] = ll_fneg(b, reals[2]);
+    Ref result = is_directed(instr->rounding) ? compute_directed(b, instr, reals, doubt)
+                                              : compute(b, instr, reals[0], reals[1], reals[2]);
     return result ? finish_real(b, instr, result) : NULL;
 }
 

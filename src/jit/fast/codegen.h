@@ -25,7 +25,7 @@ typedef struct FastEmitter {
     Arena *arena;
     RangeTest *tests; /* by window */
     /* Of the function being emitted: */
-    Ref line;             /* of a strip */
+    Ref line; /* of a strip */
     Ref cta, state, warp_index, record, shared, params;
     bool in_tight_loop; /* the block being emitted is */
     bool is_repeating;  /* it is the second, rare version of some instructions */

@@ -16,6 +16,7 @@ typedef struct Copier {
     Arena *arena;
     Function *function;
     Plan wary, hopeful;
+    uint32_t *latches; /* by block: that of the loop which it heads, or 0 */
     uint32_t copied;
     /* The stretch at hand: its entry, which is not copied, and the blocks after it. */
     uint32_t entry, end, first_copy;
@@ -74,18 +75,24 @@ static bool is_linear_in(const Plan *plan, const Instr *access)
     return is_linear_access(access, &address);
 }
 
-/* A stretch ends at a block where the warp is whole: the one after the last access that would become linear.
- * No lane may wait in it for another. Returns 0 if there is none. */
+static bool is_hoped_for(const Copier *c, uint32_t block)
+{
+    return c->wary.flow.divergent[block] && !c->hopeful.flow.divergent[block];
+}
+
+/* A stretch ends after the last access that would become linear: outside its loops, at a block where the warp
+ * is whole. No lane may wait in it for another. Returns 0 if there is none. */
 static uint32_t find_end(const Copier *c, const bool *is_split, uint32_t count)
 {
-    uint32_t size = c->copied, end = 0;
+    uint32_t size = c->copied, end = 0, last_latch = 0;
     bool gains = false;
     for (uint32_t index = c->entry + 1; index < count; index++) {
         const Block *block = &c->function->blocks.at[index];
-        if (gains && (!is_split[index] || index + 1 == count)) {
+        if (gains && index > last_latch && (!is_split[index] || index + 1 == count)) {
             end = index;
             gains = false;
         }
+        last_latch = MAX(last_latch, c->latches[index]);
         size += block->instrs.count + COST_OF_BLOCK;
         if (size > MOST_COPIED || block->polls)
             break;
@@ -170,7 +177,7 @@ static void ask_lanes(const Copier *c, Block *block, uint32_t original, Operand 
 static Block redirected(const Copier *c, Block block, uint32_t original)
 {
     Instr branch = *block_terminator(&block);
-    if (branch.op == OP_BRA && c->wary.flow.divergent[original] && !c->hopeful.flow.divergent[original]) {
+    if (branch.op == OP_BRA && is_hoped_for(c, original)) {
         const uint32_t *ways = block.successors.at;
         block.instrs.count--;
         block.successors = (__typeof__(block.successors)){0};
@@ -233,10 +240,14 @@ bool copy_coherent_loops(Program *flat, Geometry geometry)
     const Flow *flow = &c.wary.flow;
     uint32_t count = function->blocks.count;
     bool *is_split = NEW_ARRAY(c.arena, bool, count);
-    for (uint32_t index = 0; index < count; index++)
+    c.latches = NEW_ARRAY(c.arena, uint32_t, count);
+    for (uint32_t index = 0; index < count; index++) {
         is_split[index] = flow_may_be_split(flow, index) || (!flow->reached[index] && index + 1 < count);
+        if (function->blocks.at[index].is_latch)
+            c.latches[function->blocks.at[index].successors.at[0]] = index;
+    }
     for (c.entry = 0; c.entry + 1 < count; c.entry = c.end ? c.end : c.entry + 1) {
-        bool may_part = !is_split[c.entry] && is_split[c.entry + 1] &&
+        bool may_part = !is_split[c.entry] && (is_split[c.entry + 1] || is_hoped_for(&c, c.entry)) &&
                         function->blocks.at[c.entry].instrs.at->op != OP_BAR;
         c.end = may_part ? find_end(&c, is_split, count) : 0;
         if (c.end)

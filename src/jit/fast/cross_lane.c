@@ -1,5 +1,6 @@
 /* Votes and shuffles among lanes that are known to be all here: the block's start has tested that. */
 #include "jit/fast/codegen.h"
+#include "jit/llvm/x86.h"
 
 static Ref voters(const FastEmitter *f, const Operation *op, unsigned operand)
 {

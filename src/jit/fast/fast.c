@@ -74,7 +74,8 @@ static bool build(FastEngine *fast, const JitRequest *request, bool *suits, Erro
     if (ARENA_EXHAUSTED(arena))
         return fail_out_of_memory(error);
     Geometry geometry;
-    *suits = dim3_volume(block) <= (uint64_t)MAX_WARPS * WARP_SIZE && flatten_program(request->program, block, &fast->flat, &geometry);
+    *suits = dim3_volume(block) <= (uint64_t)MAX_WARPS * WARP_SIZE &&
+             flatten_program(request->program, block, &fast->flat, &geometry);
     /* This comes before the plan, which needs every instruction to have a meaning. */
     if (!*suits || !(fast->interpreter = interpreter_create(&fast->flat, error)))
         return false;
@@ -86,7 +87,13 @@ static bool build(FastEngine *fast, const JitRequest *request, bool *suits, Erro
     const char *variant = arena_format(arena, "fast %u %u %u", block.x, block.y, block.z);
     fast->code = obtain_code(
         &(CodeRequest){&fast->flat, variant, emit_regions, &fast->plan, request->cached_only}, error);
-    fast->engine = (Engine){"fast", create_cta, fast_start, fast_resume, destroy_cta, release, fast->plan.unison.holds ? fast_run : NULL};
+    fast->engine = (Engine){"fast",
+                            create_cta,
+                            fast_start,
+                            fast_resume,
+                            destroy_cta,
+                            release,
+                            fast->plan.unison.holds ? fast_run : NULL};
     return fast->code && find_regions(fast, error);
 }
 

@@ -2,7 +2,6 @@
 
 #include "ir/edit.h"
 #include "ir/passes.h"
-#include "jit/fast/strips.h"
 
 /* The analyses take the square of this. */
 enum { MAX_BLOCKS = 12000 };

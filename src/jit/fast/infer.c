@@ -2,24 +2,20 @@
 
 #include "interp/warp_op.h"
 #include "ir/spaces.h"
-#include "jit/fast/strips.h"
-
-static bool is_one_row(Dim3 block)
-{
-    return block.y == 1 && block.z == 1;
-}
 
 bool rows_follow_block(const Geometry *geometry)
 {
-    return geometry->in_strips || is_one_row(geometry->block) || geometry->block.x % geometry->row_width == 0;
+    return geometry->in_strips || is_one_line(geometry->block) ||
+           geometry->block.x % geometry->row_width == 0;
 }
 
 Geometry geometry_of(Dim3 block, bool in_strips)
 {
     unsigned width = MIN(block.x & -block.x, (unsigned)WARP_SIZE);
-    if (in_strips || is_one_row(block) || width < WARP_SIZE / MAX_ROWS)
+    if (in_strips || is_one_line(block) || width < WARP_SIZE / MAX_ROWS)
         width = WARP_SIZE;
-    return (Geometry){block, width, (unsigned)(align_up(dim3_volume(block), WARP_SIZE) / WARP_SIZE), in_strips};
+    return (Geometry){block, width, (unsigned)(align_up(dim3_volume(block), WARP_SIZE) / WARP_SIZE),
+                      in_strips};
 }
 
 Special counting_special(const Geometry *geometry)
@@ -92,7 +88,7 @@ static Shape thread_index(const Geometry *geometry, unsigned axis)
 {
     Dim3 block = geometry->block;
     uint64_t last = (uint64_t)geometry->warp_count * WARP_SIZE - 1;
-    if (axis == 0 && is_one_row(block))
+    if (axis == 0 && is_one_line(block))
         return counting(geometry, geometry->row_width < WARP_SIZE, last);
     if (dim3_axis(block, axis) == 1)
         return shape_constant(0);
@@ -108,7 +104,8 @@ static Shape thread_index(const Geometry *geometry, unsigned axis)
 static Shape index_in_strip(const Geometry *geometry, Special special)
 {
     Dim3 block = geometry->block;
-    uint64_t threads = block.x == 1 ? UINT64_C(1) << 31 : (uint64_t)(MAX_STRIP_BLOCKS + STRIP_ALIGNMENT) * block.x;
+    uint64_t threads =
+        block.x == 1 ? UINT64_C(1) << 31 : (uint64_t)(MAX_STRIP_BLOCKS + STRIP_ALIGNMENT) * block.x;
     if (special == counting_special(geometry))
         return counting(geometry, geometry->row_width < WARP_SIZE, threads - 1);
     if (special == SPECIAL_CTAID_X)
@@ -119,7 +116,8 @@ static Shape index_in_strip(const Geometry *geometry, Special special)
 
 static Shape infer_special(const Geometry *geometry, Special special, unsigned bits)
 {
-    if (geometry->in_strips && (special == SPECIAL_CTAID_X || (special >= SPECIAL_TID_X && special <= SPECIAL_TID_Z)))
+    if (geometry->in_strips &&
+        (special == SPECIAL_CTAID_X || (special >= SPECIAL_TID_X && special <= SPECIAL_TID_Z)))
         return index_in_strip(geometry, special);
     switch (special) {
     case SPECIAL_TID_X ... SPECIAL_TID_Z: return thread_index(geometry, special - SPECIAL_TID_X);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "jit/emit/shape.h"
+#include "jit/fast/strips.h"
 
 /* What the fast form is specialised on. */
 typedef struct Geometry {

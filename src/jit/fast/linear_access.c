@@ -15,21 +15,31 @@ static Ref stays_linear(const Access *a, unsigned row)
                       : ll_compare(a->b, LLVMIntUGE, origin, ll_like(origin, (uint64_t)-travel));
 }
 
-/* A warp tends to move by the same distance from one block, or one barrier, to the next, and the warps'
- * streams are too many for the CPU's own prefetchers. */
+/* A warp tends to move by the same distance from one block, or one barrier, to the next. */
+static Ref twice_the_last_move(const Access *a)
+{
+    const Builder *b = a->b;
+    Ref previous = ll_field(b, a->f->record, history_offset(a->f->plan, a->op->site));
+    Ref now = row_address(a, 0, 0), move = ll_sub(b, now, ll_load(b, b->i64, previous, 8));
+    ll_store(b, now, previous, 8);
+    return ll_add(b, move, move);
+}
+
+/* The warps' streams are too many for the CPU's own prefetchers. Along a strip, and in a grid-stride
+ * loop or one that fills a tile, it is the next warps or blocks that will want what lies further on. */
 static void prefetch_ahead(const Access *a, const Ref *rows)
 {
-    enum { CACHE_LINE = 64, MAX_LINES = 4, STEPS_AHEAD = 2 };
+    enum { CACHE_LINE = 64, MAX_LINES = 4, ROWS_AHEAD = 8 };
     const Builder *b = a->b;
+    const Plan *plan = a->f->plan;
     Rows geometry = a->f->emitter.rows;
     uint64_t bytes = footprint_of(a->instr, a->address->shape.stride, geometry.width).bytes;
-    if (a->instr->space == SPACE_SHARED || !a->address->shape.stride || bytes * STEPS_AHEAD < CACHE_LINE ||
-        bytes > (uint64_t)MAX_LINES * CACHE_LINE)
+    bool is_flat = is_one_line(plan->geometry.block), stages = plan->regions.count > 1;
+    bool goes_along = plan->strip_reach > 1 || (a->f->in_tight_loop && (is_flat || stages));
+    if (a->instr->space == SPACE_SHARED || !a->address->shape.stride || bytes < CACHE_LINE / 2 ||
+        bytes > (uint64_t)MAX_LINES * CACHE_LINE || (a->f->in_tight_loop && !goes_along))
         return;
-    Ref previous = ll_field(b, a->f->record, history_offset(a->f->plan, a->op->site));
-    Ref now = row_address(a, 0, 0);
-    Ref ahead = ll_mul(b, ll_sub(b, now, ll_load(b, b->i64, previous, 8)), ll_i64(b, STEPS_AHEAD));
-    ll_store(b, now, previous, 8);
+    Ref ahead = goes_along ? ll_i64(b, bytes * ROWS_AHEAD) : twice_the_last_move(a);
     for (unsigned row = 0; row < row_count(geometry, &a->address->shape); row++)
         for (uint64_t line = 0; line < bytes; line += CACHE_LINE)
             ll_intrinsic(b, "llvm.prefetch", ll_field(b, ll_offset(b, rows[row], ahead), (int64_t)line),
@@ -136,7 +146,7 @@ void emit_linear_access(const Access *a)
         load_after_miss(a, &detour, rows);
         return;
     }
-    if (!f->in_tight_loop && (leads || bundling->offset <= -CACHE_LINE || bundling->offset >= CACHE_LINE))
+    if (leads || bundling->offset <= -CACHE_LINE || bundling->offset >= CACHE_LINE)
         prefetch_ahead(a, rows);
     transfer_rows(a, &a->address->shape, rows);
     finish_with_miss(a, &detour);

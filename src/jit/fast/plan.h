@@ -58,9 +58,9 @@ typedef struct Plan {
     Bundling *bundlings; /* by site */
     Unison unison;
     uint32_t strip_reach; /* how many warps of a line run before those of the next */
-    bool *in_tight_loop; /* by block: some loop round it can repeat without a barrier */
-    StopKind *stops;     /* by block */
-    VEC(Region) regions; /* the kernel's start first */
+    bool *in_tight_loop;  /* by block: some loop round it can repeat without a barrier */
+    StopKind *stops;      /* by block */
+    VEC(Region) regions;  /* the kernel's start first */
     /* A stopped warp's record: the lanes at its block, then at each waiting block in order; then registers.
      */
     uint32_t *slots;  /* by register: its place in the record, if a stop needs it */

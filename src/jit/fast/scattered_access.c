@@ -1,10 +1,43 @@
 /* Addresses with no known pattern: one vector test, then a lane at a time. They often turn out to be
  * contiguous all the same, as when a loop's counter has been through a divergent loop. */
 #include "jit/fast/access.h"
+#include "jit/llvm/x86.h"
 
 static Ref every_lane(const Builder *b, Ref conditions)
 {
     return ll_is_zero(b, ll_not(b, ll_to_mask(b, conditions)));
+}
+
+static void gather(const Access *a, Ref to_host, Ref addresses, Ref safe_address)
+{
+    gather_to_staging(a, to_host, addresses, safe_address);
+    transfer_packed(a, staging_area(a));
+}
+
+/* The lanes of a sorting network, a butterfly or a small table stay within 64 aligned words, from which two
+ * permutations can pick. Shared memory has enough spare bytes after it. */
+static void load_if_near(const Access *a, Ref to_host, Ref addresses, Ref safe_address)
+{
+    enum { HALF = WARP_SIZE * sizeof(uint32_t), WHOLE = 2 * HALF };
+    const Builder *b = a->b;
+    Emitter *e = &a->f->emitter;
+    Ref lane = ll_intrinsic(b, "llvm.cttz", a->op->active, ll_const(b->i1, 1));
+    Ref start = ll_and(b, ll_extract(b, addresses, lane), ll_i32(b, (uint32_t)-WHOLE));
+    Ref offsets = ll_xor(b, addresses, ll_splat(b, start, WARP_SIZE));
+    Ref is_far = ll_compare(b, LLVMIntUGE, offsets, ll_like(offsets, WHOLE));
+    Detour detour = detour_create(e);
+    ll_proceed_if(b, ll_is_zero(b, ll_and(b, a->op->active, ll_to_mask(b, is_far))), detour.start);
+
+    Ref words = ll_offset(b, to_host, start), indices = ll_lshr(b, offsets, ll_like(offsets, 2)), halves[2];
+    for (unsigned i = 0; i < COUNT_OF(halves); i++)
+        halves[i] =
+            ll_permute(b, ll_load(b, LLVMTypeOf(offsets), ll_field(b, words, (int64_t)i * HALF), a->bytes),
+                       ll_and(b, indices, ll_like(indices, WARP_SIZE - 1)));
+    Ref is_low = ll_compare(b, LLVMIntULT, offsets, ll_like(offsets, HALF));
+    a->op->operands[0].lanes = extend_loaded(a, ll_select(b, is_low, halves[0], halves[1]), 0);
+    detour_begin(e, &detour, a->op);
+    gather(a, to_host, addresses, safe_address);
+    detour_end(e, &detour, a->op);
 }
 
 static void load_or_store(const Access *a, Ref to_host, Ref addresses, Ref inside, Ref safe_address)
@@ -28,9 +61,12 @@ static void load_or_store(const Access *a, Ref to_host, Ref addresses, Ref insid
     detour_begin(e, &detour, a->op);
     if (a->instr->op == OP_ST) {
         scatter(a, to_host, addresses);
+    } else if (a->instr->space == SPACE_SHARED && instr_access_bytes(a->instr) == sizeof(uint32_t) &&
+               a->instr->vector == 1 && a->instr->operands->kind == OPERAND_REGISTER &&
+               b->has_mask_registers) {
+        load_if_near(a, to_host, addresses, safe_address);
     } else {
-        gather_to_staging(a, to_host, addresses, safe_address);
-        transfer_packed(a, staging_area(a));
+        gather(a, to_host, addresses, safe_address);
     }
     detour_end(e, &detour, a->op);
 }

@@ -35,7 +35,8 @@ static bool run_strip(Cta *cta, uint32_t count)
         uint64_t whole_warps = thread == first ? MIN((end - first) / WARP_SIZE, reach) : 0;
         uint64_t warps = MAX(whole_warps, 1);
         next = MIN(first + warps * WARP_SIZE, end);
-        LaneMask lanes = (LaneMask)(low_bits((unsigned)(next - first)) & ~low_bits((unsigned)(thread - first)));
+        LaneMask lanes =
+            (LaneMask)(low_bits((unsigned)(next - first)) & ~low_bits((unsigned)(thread - first)));
         state->strip = (Strip){warp, warp + warps, .lanes = lanes};
         if (*state->cancelled || !call_code(cta))
             return false;

@@ -6,7 +6,6 @@
 #include "interp/cta.h"
 #include "jit/emit/site.h"
 #include "jit/fast/plan.h"
-#include "jit/fast/strips.h"
 
 enum { MAX_WARPS = 32 };
 

@@ -1,6 +1,7 @@
-/* Many kernels know a thread only by its place in the grid, `blockIdx.x * blockDim.x + threadIdx.x`, and share
- * nothing within a block. Their blocks are no more than a way to count. So neighbours along x run together, as
- * a strip, and a warp is 32 neighbouring threads of one line of it, however narrow or odd the blocks are.
+/* Many kernels know a thread only by its place in the grid, `blockIdx.x * blockDim.x + threadIdx.x`, and
+ * share nothing within a block. Their blocks are no more than a way to count. So neighbours along x run
+ * together, as a strip, and a warp is 32 neighbouring threads of one line of it, however narrow or odd the
+ * blocks are.
  *
  * The code sees a strip as one wide block: blockIdx.x stays at its origin, and threadIdx.x counts on. */
 #pragma once
@@ -19,6 +20,11 @@ typedef struct Strip {
     LaneMask lanes;      /* of each of those warps */
     uint32_t warp, line; /* where the code is, for a fault's report */
 } Strip;
+
+static inline bool is_one_line(Dim3 block)
+{
+    return block.y == 1 && block.z == 1;
+}
 
 /* For a flattened program, with its polls marked. */
 bool can_run_in_strips(const Program *flat, Dim3 block, Arena *arena);

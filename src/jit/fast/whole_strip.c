@@ -34,7 +34,8 @@ void emit_strip(RegionEmitter *r)
 
     ll_move_to(b, next_line);
     ll_set(b, line, ll_add(b, f->line, ll_i32(b, 1)));
-    ll_branch(b, ll_compare(b, LLVMIntEQ, ll_get(b, line), ll_i32(b, (uint64_t)block.y * block.z)), done, each_line);
+    ll_branch(b, ll_compare(b, LLVMIntEQ, ll_get(b, line), ll_i32(b, (uint64_t)block.y * block.z)), done,
+              each_line);
 
     ll_move_to(b, f->emitter.faulted);
     raise_event(r, ll_i64(b, EVENT_ABANDONED));

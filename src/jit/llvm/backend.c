@@ -23,9 +23,16 @@ static void register_target(void)
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
-    /* nvcc has reduced the kernel's own loops. In a loop over warps, LLVM would make and spill a counter for
-     * each row of each address. */
-    LLVMParseCommandLineOptions(2, (const char *[]){"softwarp", "-disable-lsr"}, "");
+    static const char *const options[] = {
+        "softwarp",
+        /* nvcc has reduced the kernel's own loops. In a loop over warps, LLVM would make and spill a counter
+         * for each row of each address. */
+        "-disable-lsr",
+        /* Each range test ends a block. Arithmetic would sink past them all, and every load be spilled. */
+        "-instcombine-code-sinking=false",
+        "-disable-machine-sink",
+    };
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
 }
 
 static void initialise_llvm(void)

@@ -96,9 +96,6 @@ Ref ll_pick(const Builder *b, Ref vector, unsigned count, int start, int step);
 /* `from` numbers the elements of `first`, then of `second`, which may be NULL. */
 Ref ll_shuffle(const Builder *b, Ref first, Ref second, const unsigned *from, unsigned count);
 
-/* Element indices[i] of 32 words, for each of 32 indices below that. NULL if the host has no quick way. */
-Ref ll_permute(const Builder *b, Ref values, Ref indices);
-
 /* A power of two of equal vectors, end to end. */
 Ref ll_concatenate(const Builder *b, const Ref *parts, unsigned count);
 

@@ -36,6 +36,11 @@ __global__ void square(float *out)
     out[threadIdx.y * 100 + threadIdx.x] = 1; // rows
 }
 
+__global__ void plane(float *out)
+{
+    out[threadIdx.y * 100 + blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+
 int main()
 {
     float *out, *in;
@@ -49,6 +54,7 @@ int main()
     recursive<<<1, 32>>>(counts);
     square<<<1, dim3(8, 8)>>>(out);
     square<<<1, dim3(32, 2)>>>(out);
+    plane<<<4, dim3(8, 8)>>>(out);
     puts(cudaGetErrorName(cudaDeviceSynchronize()));
     return 3;
 }

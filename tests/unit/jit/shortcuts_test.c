@@ -159,6 +159,40 @@ TEST(scattered_accesses_touch_only_their_active_lanes)
     EXPECT_OUT(rig_create(body, 64), 64, t % 5 ? 77 + t * t : t);
 }
 
+/* The first warp's words lie together, and the second's straddle a boundary. Even lanes have wild addresses.
+ */
+TEST(near_words_of_shared_memory_are_picked_by_permutation)
+{
+    const char *body =
+        TILE "mul.lo.u32 %r1, %t, 3; st.shared.u32 [%r14], %r1; bar.sync 0;"
+             "xor.b32 %r2, %t, 21; shr.u32 %r3, %t, 1; add.u32 %r2, %r2, %r3;"
+             "mad.lo.u32 %r4, %r2, 4, %r15; and.b32 %r5, %t, 1; setp.eq.u32 %p0, %r5, 1;"
+             "selp.b32 %r4, %r4, 0x7000000, %p0; mov.u32 %r0, 1; @%p0 ld.shared.u32 %r0, [%r4];" STORE;
+    EXPECT_OUT(rig_create(body, 128), 64, t % 2 ? 3 * ((t ^ 21) + t / 2) : 1);
+}
+
+TEST(a_shuffled_nan_is_canonical_when_it_is_seen)
+{
+    const char *body = "or.b32 %r1, %t, 0xffc00000; mov.b32 %f0, %r1; add.f32 %f1, %f0, %f0;"
+                       "shfl.sync.bfly.b32 %r0|%p0, %f1, 1, 31, -1; selp.b32 %r0, %r0, 0, %p0;" STORE;
+    EXPECT_OUT(rig_create(body, 32), 32, 0x7fffffff);
+}
+
+TEST(a_fault_in_a_strip_names_its_own_block_and_thread)
+{
+    const char *body = "mov.u32 %r1, %ctaid.x; mad.lo.u32 %r1, %r1, 12, %t; mov.u32 %r2, %tid.y;"
+                       "mad.lo.u32 %r3, %r2, 1000, %r1; setp.eq.u32 %p0, %r3, 2461; @%p0 trap;";
+    Rig *rig = rig_create(body, 12);
+    rig->launch.block.y = 4;
+    rig->launch.grid = (Dim3){50, 2, 1};
+    rig_start(rig);
+    assert_int_equal(rig->engine->run(rig->cta, 39, 100), CTA_FAULTED);
+    Fault fault = rig->cta->fault;
+    assert_memory_equal(&fault.block, (&(Dim3){461 / 12, 1, 0}), sizeof(Dim3));
+    assert_memory_equal(&fault.thread, (&(Dim3){461 % 12, 2, 0}), sizeof(Dim3));
+    rig_free(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +210,9 @@ int main(void)
         cmocka_unit_test(rows_narrower_than_the_block_keep_every_lane_in_place),
         cmocka_unit_test(a_shuffle_takes_lanes_that_are_known_only_at_run_time),
         cmocka_unit_test(scattered_accesses_touch_only_their_active_lanes),
+        cmocka_unit_test(near_words_of_shared_memory_are_picked_by_permutation),
+        cmocka_unit_test(a_shuffled_nan_is_canonical_when_it_is_seen),
+        cmocka_unit_test(a_fault_in_a_strip_names_its_own_block_and_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
