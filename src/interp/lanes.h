@@ -104,13 +104,22 @@ static inline LaneMask lanes_where(const Lanes *predicate, bool negated)
 /* Those of the lanes `among` that hold `value`. */
 static inline LaneMask lanes_equal_to(const Lanes *lanes, Type type, uint64_t value, LaneMask among)
 {
-    LaneMask equal = 0;
+    /* Nearly always it is all of them, and that test is vector code on any host. */
+    uint64_t wide_differences = 0;
+    uint32_t differences = 0;
     if (type_bits(type) > 32) {
         FOR_ALL_LANES (lane)
-            equal |= (LaneMask)(lanes->u64[lane] == value) << lane;
+            wide_differences |= lanes->u64[lane] ^ value;
     } else {
         FOR_ALL_LANES (lane)
-            equal |= (LaneMask)(lanes->u32[lane] == (uint32_t)value) << lane;
+            differences |= lanes->u32[lane] ^ (uint32_t)value;
     }
-    return equal & among;
+    if (!wide_differences && !differences)
+        return among;
+    LaneMask equal = 0;
+    FOR_EACH_LANE (lane, among)
+        equal |=
+            (LaneMask)(type_bits(type) > 32 ? lanes->u64[lane] == value : lanes->u32[lane] == (uint32_t)value)
+            << lane;
+    return equal;
 }

@@ -36,8 +36,7 @@ LANE_INLINE float logarithm(float a)
     uint32_t bits = bits_of_f32(a * power_of_two(boost));
     int32_t n = (int32_t)(bits - bits_of_f32((float)M_SQRT1_2)) >> F32_FRACTION_BITS;
     float m = f32_of_bits(bits - ((uint32_t)n << F32_FRACTION_BITS)), s = (m - 1) / (m + 1);
-    float series =
-        POLYNOMIAL(s * s, 2 * M_LOG2E, 2 * M_LOG2E / 3, 2 * M_LOG2E / 5, 2 * M_LOG2E / 7, 2 * M_LOG2E / 9);
+    float series = polynomial(s * s, logarithm_series, COUNT_OF(logarithm_series));
     float d = fmaf(s, series, (float)(n - boost));
     d = a == INFINITY ? a : d;
     d = a == 0 ? -INFINITY : d;

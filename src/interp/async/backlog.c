@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "interp/alu/lanewise.h"
 #include "interp/alu/narrow.h"
 #include "interp/async/mbarrier.h"
 #include "interp/fault.h"
@@ -201,8 +202,8 @@ bool backlog_commit(const Issuer *issuer, LaneMask lanes)
     if (!own)
         return fail_for_memory(issuer);
     uint32_t *committed = issuer->instr->flags & FLAG_BULK ? own->bulk.committed : own->small.committed;
-    FOR_ALL_LANES (lane)
-        committed[lane] += has_lane(lanes, lane);
+    FOR_VECTOR_LANES (lane)
+        committed[lane] += (lanes & lane_bits[lane]) != 0;
     return true;
 }
 
@@ -249,7 +250,7 @@ void backlog_free(Cta *cta)
         free(signals->queue.pieces);
     }
     for (uint32_t warp = 0; warp < cta->warp_count; warp++) {
-        free(backlog->warps[warp].small.at);
+        warp_copies_free(&backlog->warps[warp].small);
         free(backlog->warps[warp].bulk.queue.pieces);
         free(backlog->warps[warp].products.pending);
         free(backlog->warps[warp].products.sums);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "interp/access.h"
+#include "interp/alu/lanewise.h"
 #include "interp/async/mbarrier.h"
 #include "interp/fault.h"
 #include "interp/observer.h"
@@ -32,14 +33,16 @@ LANE_INLINE LaneMask limit_reads(WarpCopy *copy, const Operand *limit, const Lan
         memset(copy->read, (int)copy->bytes, sizeof copy->read);
         return copy->lanes;
     }
-    LaneMask reading = 0;
-    FOR_ALL_LANES (lane) {
-        copy->read[lane] = (uint8_t)(limit->type != TYPE_PRED       ? MIN(limits->u32[lane], copy->bytes)
-                                     : has_lane(limits->mask, lane) ? 0
-                                                                    : copy->bytes);
-        reading |= (LaneMask)(copy->read[lane] > 0) << lane;
+    uint32_t bytes = copy->bytes;
+    if (limit->type == TYPE_PRED) {
+        LaneMask reading = ~limits->mask;
+        FOR_ALL_LANES (lane)
+            copy->read[lane] = (uint8_t)(has_lane(reading, lane) ? bytes : 0);
+        return reading & copy->lanes;
     }
-    return reading & copy->lanes;
+    FOR_VECTOR_LANES (lane)
+        copy->read[lane] = (uint8_t)MIN(limits->u32[lane], bytes);
+    return LANES_WHERE(lane, limits->u32[lane]) & copy->lanes;
 }
 
 static bool locate_each(WarpCopy *copy, Issuer issuer, const Lanes *to, const Lanes *from)
@@ -72,6 +75,8 @@ WARP_WIDE static bool copy_small(const Instr *instr, Lanes *const *operands, Lan
         locate_together(&sources, warp->cta, SPACE_GLOBAL, &from, reading, copy->bytes)) {
         memcpy((void *)copy->to, targets.words, sizeof copy->to);
         memcpy((void *)copy->from, sources.words, sizeof copy->from);
+        FOR_EACH_LANE (lane, reading) /* as on a GPU, the bytes travel while the kernel works */
+            __builtin_prefetch(copy->from[lane]);
     } else if (!locate_each(copy, issuer, &to, &from)) {
         copy->lanes = 0;
         return false;

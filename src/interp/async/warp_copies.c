@@ -3,25 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "interp/simd.h"
+#include "interp/alu/lanewise.h"
 
 /* So many are completed though nobody waits, which is allowed, so that memory stays bounded. Whole warps
  * would have filled any shared memory by then. */
-enum { MOST_COPIES = 2048, FIRST_CAPACITY = 4 };
+enum { MOST_COPIES = 2048 };
+
+static bool grow(WarpCopies *copies)
+{
+    WarpCopy **grown = (WarpCopy **)reallocarray((void *)copies->at, copies->capacity + 1, sizeof *grown);
+    if (!grown)
+        return false;
+    copies->at = grown;
+    grown[copies->capacity] = aligned_alloc(_Alignof(WarpCopy), sizeof(WarpCopy));
+    return grown[copies->capacity] && ++copies->capacity;
+}
+
+void warp_copies_free(WarpCopies *copies)
+{
+    for (uint32_t i = 0; i < copies->capacity; i++)
+        free(copies->at[i]);
+    free((void *)copies->at);
+}
 
 WarpCopy *warp_copies_add(WarpCopies *copies)
 {
     if (copies->count == MOST_COPIES)
         warp_copies_complete(copies, ALL_LANES, KEEP_NOTHING, copies->epoch);
-    if (copies->count == copies->capacity) {
-        uint32_t capacity = MAX(2 * copies->capacity, FIRST_CAPACITY);
-        WarpCopy *grown = reallocarray(copies->at, capacity, sizeof *grown);
-        if (!grown)
-            return NULL;
-        copies->at = grown;
-        copies->capacity = capacity;
-    }
-    WarpCopy *copy = &copies->at[copies->count++];
+    if (copies->count == copies->capacity && !grow(copies))
+        return NULL;
+    WarpCopy *copy = copies->at[copies->count++];
     memcpy(copy->group, copies->committed, sizeof copy->group);
     copy->epoch = copies->epoch;
     return copy;
@@ -40,13 +51,11 @@ LANE_INLINE void move_lanes(const WarpCopy *copy, LaneMask lanes, size_t bytes)
     }
 }
 
-WARP_WIDE static LaneMask move_due(const WarpCopy *copy, const uint32_t *committed, LaneMask lanes,
-                                   int64_t kept)
+LANE_INLINE LaneMask move_due(const WarpCopy *copy, const uint32_t *committed, LaneMask lanes, int64_t kept)
 {
-    LaneMask due = 0;
-    FOR_ALL_LANES (lane)
-        due |= (LaneMask)(committed[lane] - copy->group[lane] > kept) << lane;
-    due &= lanes & copy->lanes;
+    LaneMask due = lanes & copy->lanes;
+    if (kept != KEEP_NOTHING)
+        due &= LANES_WHERE(lane, committed[lane] - copy->group[lane] > (uint32_t)kept);
     switch (copy->bytes) {
     case 4: move_lanes(copy, due, 4); break;
     case 8: move_lanes(copy, due, 8); break;
@@ -55,15 +64,22 @@ WARP_WIDE static LaneMask move_due(const WarpCopy *copy, const uint32_t *committ
     return due;
 }
 
-void warp_copies_complete(WarpCopies *copies, LaneMask lanes, int64_t kept, uint32_t epoch)
+WARP_WIDE static void complete(WarpCopies *copies, LaneMask lanes, int64_t kept, uint32_t epoch)
 {
     uint32_t left = 0;
     for (uint32_t i = 0; i < copies->count; i++) {
-        WarpCopy *copy = &copies->at[i];
+        WarpCopy *copy = copies->at[i];
         if ((int32_t)(epoch - copy->epoch) >= 0)
             copy->lanes &= ~move_due(copy, copies->committed, lanes, kept);
-        if (copy->lanes && left++ != i)
-            copies->at[left - 1] = *copy;
+        if (copy->lanes) {
+            copies->at[i] = copies->at[left];
+            copies->at[left++] = copy;
+        }
     }
     copies->count = left;
+}
+
+void warp_copies_complete(WarpCopies *copies, LaneMask lanes, int64_t kept, uint32_t epoch)
+{
+    complete(copies, lanes, kept, epoch);
 }

@@ -4,7 +4,7 @@
 #include "interp/lanes.h"
 
 typedef struct WarpCopy {
-    uint8_t *to[WARP_SIZE];
+    _Alignas(Lanes) uint8_t *to[WARP_SIZE];
     const uint8_t *from[WARP_SIZE];
     uint32_t group[WARP_SIZE];
     uint8_t read[WARP_SIZE]; /* the bytes that come from the source; the rest are zeros */
@@ -14,7 +14,7 @@ typedef struct WarpCopy {
 
 /* A zeroed one is empty. */
 typedef struct WarpCopies {
-    WarpCopy *at;
+    WarpCopy **at; /* oldest first; those from `count` on are spare */
     uint32_t count, capacity;
     uint32_t committed[WARP_SIZE];
     uint32_t epoch; /* counts the warp's cp.async.mbarrier.arrive */
@@ -22,6 +22,7 @@ typedef struct WarpCopies {
 
 /* Adds an entry, of which the caller sets all but `group` and `epoch`. NULL if the host is out of memory. */
 WarpCopy *warp_copies_add(WarpCopies *copies);
+void warp_copies_free(WarpCopies *copies);
 
 /* Even what is in no group yet. */
 enum { KEEP_NOTHING = -1 };

@@ -7,6 +7,7 @@
 LANE_INLINE void gather(Channel *restrict channel, const uint8_t *first, const uint64_t *offsets,
                         size_t bytes)
 {
+#pragma GCC unroll 8
     FOR_ALL_LANES (lane) {
         uint32_t bits = 0;
         memcpy(&bits, first + offsets[lane], bytes);

@@ -28,8 +28,9 @@ typedef enum Arithmetic { REALS, INTEGERS, COMMON_BITS, DIFFERENT_BITS } Arithme
 typedef struct Factors {
     unsigned part_bits; /* a word has 1 << part_bits elements; one of b1 counts as a single one */
     unsigned row_tiles, depth, stored_depth;
-    Part a[MAX_PARTS];             /* by register, then by part */
-    Row b[MAX_PARTS * TILE_WORDS]; /* by tile of columns, then by k */
+    Part a[MAX_PARTS];                               /* by register, then by part */
+    Row b[MAX_PARTS * TILE_WORDS];                   /* by tile of columns, then by k */
+    const uint32_t *columns[MAX_PARTS * TILE_WORDS]; /* by k, where the first tile of rows starts in `a` */
 } Factors;
 
 LANE_INLINE void widen(Part *restrict part, const uint32_t *restrict words, Type type, unsigned index)
@@ -60,6 +61,10 @@ LANE_INLINE void widen_a(Factors *f, const Product *product, unsigned registers)
             FOR_ALL_LANES (lane)
                 f->a[i].words[lane] ^= F32_SIGN;
     }
+    for (unsigned k = 0; k < f->stored_depth; k++) {
+        unsigned word = k >> f->part_bits, reg = word / TILE_WORDS * f->row_tiles;
+        f->columns[k] = &f->a[reg * parts + (k & (parts - 1))].words[word % TILE_WORDS];
+    }
 }
 
 LANE_INLINE void widen_b(Factors *f, const Product *product, unsigned registers)
@@ -67,9 +72,11 @@ LANE_INLINE void widen_b(Factors *f, const Product *product, unsigned registers)
     unsigned parts = 1U << f->part_bits;
     for (unsigned i = 0; i < registers; i++) {
         Part turned, part;
-        for (unsigned line = 0; line < TILE_LINES; line++)
-            for (unsigned word = 0; word < TILE_WORDS; word++)
-                turned.words[word * TILE_LINES + line] = product->b[i]->u32[line * TILE_WORDS + word];
+        const uint32_t *restrict words = product->b[i]->u32;
+#pragma GCC unroll 1
+        for (size_t line = 0; line < TILE_LINES; line++)
+            for (size_t word = 0; word < TILE_WORDS; word++)
+                turned.words[word * TILE_LINES + line] = words[line * TILE_WORDS + word];
         for (unsigned index = 0; index < parts; index++) {
             widen(&part, turned.words, product->instr->third_type, index);
             for (unsigned word = 0; word < TILE_WORDS; word++)
@@ -115,13 +122,12 @@ LANE_INLINE void add_term(Row *sum, uint32_t a, const Row *b, Arithmetic arithme
 LANE_INLINE void accumulate(Sums *sums, const Factors *f, const Product *product, unsigned tile,
                             Arithmetic arithmetic, bool is_sparse)
 {
-    unsigned row_tile = tile % f->row_tiles, parts = 1U << f->part_bits;
+    unsigned row_tile = tile % f->row_tiles;
     const Row *b = &f->b[(size_t)(tile / f->row_tiles) * f->depth];
     Row rows[TILE_LINES];
     memcpy(rows, sums->rows, sizeof rows);
     for (unsigned k = 0; k < f->stored_depth; k++) {
-        unsigned word = k >> f->part_bits, reg = word / TILE_WORDS * f->row_tiles + row_tile;
-        const uint32_t *a = &f->a[reg * parts + (k & (parts - 1))].words[word % TILE_WORDS];
+        const uint32_t *a = f->columns[k] + ((size_t)row_tile * WARP_SIZE << f->part_bits);
 #pragma GCC unroll 8
         for (unsigned line = 0; line < TILE_LINES; line++)
             // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the shape's sizes and depth agree

@@ -21,4 +21,5 @@ bool is_half(Type type);
 
 /* On single-precision reals, rather than their bits. */
 Ref emit_exponential(const Builder *b, Ref a);
+Ref emit_logarithm(const Builder *b, Ref a);
 Ref emit_directed_fma(const Builder *b, Rounding rounding, Ref x, Ref y, Ref z, Ref *doubt);

@@ -1,5 +1,6 @@
-/* Two instructions that every expf and powf is built on, and that would cost several times the rest as calls.
+/* The instructions that expf, logf and powf are built on, which would cost several times the rest as calls.
  */
+#include <float.h>
 #include <math.h>
 
 #include "interp/alu/exponential.h"
@@ -12,7 +13,15 @@ static Ref two_to_the(const Builder *b, Ref n)
     return ll_as_real(b, ll_shl(b, ll_add(b, n, ll_like(n, F32_BIAS)), ll_like(n, F32_FRACTION_BITS)));
 }
 
-/* Step for step as in interp/alu/approximate.c. */
+static Ref polynomial(const Builder *b, Ref x, const float *coefficients, size_t count)
+{
+    Ref sum = ll_real_like(x, coefficients[count - 1]);
+    for (size_t i = count - 1; i-- > 0;)
+        sum = ll_intrinsic(b, "llvm.fma", sum, x, ll_real_like(x, coefficients[i]));
+    return sum;
+}
+
+/* This and the next go step for step as in interp/alu/approximate.c. */
 Ref emit_exponential(const Builder *b, Ref a)
 {
     Ref high = ll_real_like(a, EXPONENT_LIMIT), low = ll_real_like(a, -EXPONENT_LIMIT);
@@ -20,17 +29,31 @@ Ref emit_exponential(const Builder *b, Ref a)
     Ref x = ll_select(b, ll_compare_reals(b, LLVMRealOGT, above, high), high, above);
     Ref whole = ll_intrinsic(b, "llvm.nearbyint", x),
         t = ll_fmul(b, ll_fsub(b, x, whole), ll_real_like(a, (float)M_LN2));
-
-    size_t last = COUNT_OF(exponential_series) - 1;
-    Ref power = ll_real_like(a, exponential_series[last]);
-    for (size_t i = last; i-- > 0;)
-        power = ll_intrinsic(b, "llvm.fma", power, t, ll_real_like(a, exponential_series[i]));
+    Ref power = polynomial(b, t, exponential_series, COUNT_OF(exponential_series));
     Ref scaled = ll_scale(b, power, whole);
     if (scaled)
         return scaled;
     Ref n = ll_convert(b, LLVMFPToSI, whole, b->i32), half = ll_ashr(b, n, ll_like(n, 1));
     Ref result = ll_fmul(b, ll_fmul(b, power, two_to_the(b, half)), two_to_the(b, ll_sub(b, n, half)));
     return ll_select(b, ll_compare_reals(b, LLVMRealUNO, a, a), a, result);
+}
+
+Ref emit_logarithm(const Builder *b, Ref a)
+{
+    Ref zero = ll_real_like(a, 0), one = ll_real_like(a, 1), given = ll_as_bits(b, a);
+    Ref fraction_bits = ll_like(given, F32_FRACTION_BITS);
+    Ref is_tiny = ll_compare_reals(b, LLVMRealOLT, a, ll_real_like(a, FLT_MIN));
+    Ref boost = ll_select(b, is_tiny, fraction_bits, ll_like(given, 0));
+    Ref bits = ll_as_bits(b, ll_fmul(b, a, two_to_the(b, boost)));
+    Ref n = ll_ashr(b, ll_sub(b, bits, ll_like(bits, bits_of_f32((float)M_SQRT1_2))), fraction_bits);
+    Ref m = ll_as_real(b, ll_sub(b, bits, ll_shl(b, n, fraction_bits)));
+    Ref s = ll_fdiv(b, ll_fsub(b, m, one), ll_fadd(b, m, one));
+    Ref series = polynomial(b, ll_fmul(b, s, s), logarithm_series, COUNT_OF(logarithm_series));
+    Ref d = ll_intrinsic(b, "llvm.fma", s, series,
+                         ll_convert(b, LLVMSIToFP, ll_sub(b, n, boost), ll_real(b, 32)));
+    d = ll_select(b, ll_compare_reals(b, LLVMRealOEQ, a, ll_real_like(a, INFINITY)), a, d);
+    d = ll_select(b, ll_compare_reals(b, LLVMRealOEQ, a, zero), ll_real_like(a, -INFINITY), d);
+    return ll_select(b, ll_compare_reals(b, LLVMRealOGE, a, zero), d, ll_real_like(a, NAN));
 }
 
 /* Directed rounding mostly serves to round a product to a whole number, by adding a large constant. While the

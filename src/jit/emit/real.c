@@ -77,6 +77,7 @@ static Ref compute(const Builder *b, const Instr *instr, Ref x, Ref y, Ref z)
     case OP_MUL: return ll_fmul(b, x, y);
     case OP_FMA: return ll_intrinsic(b, "llvm.fma", x, y, z);
     case OP_EX2: return emit_exponential(b, x);
+    case OP_LG2: return emit_logarithm(b, x);
     case OP_DIV:
         return instr->rounding == ROUND_APPROX ? ll_fmul(b, x, flush_subnormal(b, reciprocal(b, y)))
                                                : ll_fdiv(b, x, y);

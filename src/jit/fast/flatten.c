@@ -6,6 +6,8 @@
 /* The analyses take the square of this. */
 enum { MAX_BLOCKS = 12000 };
 
+enum { FEW_COPIES = 1000 };
+
 /* __syncthreads and its reductions. */
 static bool is_plain_barrier(const Instr *instr)
 {
@@ -21,6 +23,21 @@ static bool needs_scheduler(const Function *function)
             instr->op == OP_ALLOCA)
             return true;
     return false;
+}
+
+/* Compiled code copies each register of a matrix instruction to its function and back, where the general form
+ * passes it in place. If those copies outnumber the other instructions, they cost more than the fast form
+ * saves, and LLVM takes many seconds over them. */
+static bool is_mostly_matrices(const Function *function)
+{
+    size_t copies = 0, others = 0;
+    FOR_EACH_INSTR (instr, function) {
+        if (op_is(instr->op, OP_IS_MATRIX))
+            copies += instr->operand_count;
+        else
+            others++;
+    }
+    return copies > MAX(others, FEW_COPIES);
 }
 
 typedef struct Splitter {
@@ -134,7 +151,8 @@ bool flatten_program(const Program *program, Dim3 block, Program *flat, Geometry
 {
     Arena *arena = &flat->arena;
     Routine *kernel = NEW(arena, Routine);
-    if (!inline_calls(program, kernel, arena) || needs_scheduler(&kernel->function))
+    if (!inline_calls(program, kernel, arena) || needs_scheduler(&kernel->function) ||
+        is_mostly_matrices(&kernel->function))
         return false;
     promote_frame(kernel, program->frame_alignment, arena);
     drop_unread_results(&kernel->function, arena);

@@ -1,5 +1,5 @@
-/* nvcc writes `&array[threadIdx.x / 32]` as (x >> 3) & ~3, whose first step varies along a warp. As
- * (x >> 5) << 2 every step is uniform. Where that does not help, LLVM folds it back. */
+/* nvcc folds the scaling of an index into shifts that hide its shape. These are spelled out again, and where
+ * that does not help, LLVM folds them back. */
 #include "ir/edit.h"
 #include "jit/fast/flatten.h"
 
@@ -11,23 +11,25 @@ static bool has_constant(const Instr *instr, Opcode op)
            instr->operands[2].kind == OPERAND_IMMEDIATE;
 }
 
-/* The shift that made what `mask` reads, if its own source is still the same. */
-static const Instr *find_shift(const Instr *first, const Instr *mask)
+/* The shift that made what `user` reads, if its own source is still the same. */
+static const Instr *find_shift(const Instr *first, const Instr *user, Opcode op)
 {
-    const Instr *shift = mask;
+    const Instr *shift = user;
     do {
-        if (shift == first || mask - shift == FARTHEST_SHIFT)
+        if (shift == first || user - shift == FARTHEST_SHIFT)
             return NULL;
-    } while (!instr_writes(--shift, mask->operands[1].index));
-    if (!has_constant(shift, OP_SHR) || type_bits(shift->type) != type_bits(mask->type))
+    } while (!instr_writes(--shift, user->operands[1].index));
+    if (!has_constant(shift, op) || type_bits(shift->type) != type_bits(user->type))
         return NULL;
-    for (const Instr *between = shift; between != mask; between++)
+    for (const Instr *between = shift; between != user; between++)
         if (instr_writes(between, shift->operands[1].index))
             return NULL;
     return shift;
 }
 
-static void rewrite(Function *function, Block *block, const Instr *shift, Instr *mask, Arena *arena)
+/* `&array[threadIdx.x / 32]` is (x >> 3) & ~3, whose first step varies along a warp. As (x >> 5) << 2 every
+ * step is uniform. */
+static void spell_division(Function *function, Block *block, const Instr *shift, Instr *mask, Arena *arena)
 {
     uint64_t dropped = (uint64_t)__builtin_ctzll((uint64_t)mask->operands[2].value);
     uint64_t count = (uint32_t)shift->operands[2].value + dropped;
@@ -42,6 +44,21 @@ static void rewrite(Function *function, Block *block, const Instr *shift, Instr 
     mask->operands[1] = up;
 }
 
+/* `&array[(int)x]` is (x << 32) >> 30. As the product of x's low half and 4, it is linear where x is. */
+static void spell_extension(Function *function, Block *block, const Instr *up, Instr *down, Arena *arena)
+{
+    uint64_t count = (uint32_t)down->operands[2].value;
+    if ((uint32_t)up->operands[2].value != 32 || count < 2 || count > 32)
+        return;
+    Operand low = add_register(arena, function, TYPE_U32);
+    Instr narrowing = SYNTHETIC(arena, OP_CVT, TYPE_U32, down->loc, low, up->operands[1]);
+    narrowing.source_type = TYPE_U64;
+    VEC_PUSH(arena, block->instrs, narrowing);
+    *down = SYNTHETIC(arena, OP_MUL, TYPE_S32, down->loc, down->operands[0], low,
+                      immediate_operand(UINT64_C(1) << (32 - count), TYPE_S32));
+    down->mode = MODE_WIDE;
+}
+
 void complete_shifts(Function *function, Arena *arena)
 {
     VEC_FOR_EACH (block, function->blocks) {
@@ -49,9 +66,11 @@ void complete_shifts(Function *function, Arena *arena)
         block->instrs = (__typeof__(block->instrs)){0};
         VEC_FOR_EACH (instr, old.instrs) {
             bool masks = has_constant(instr, OP_AND) && instr->type != TYPE_PRED && instr->operands[2].value;
-            const Instr *shift = masks ? find_shift(old.instrs.at, instr) : NULL;
+            bool extends = has_constant(instr, OP_SHR) && instr->type == TYPE_S64;
+            const Instr *shift =
+                masks || extends ? find_shift(old.instrs.at, instr, masks ? OP_SHR : OP_SHL) : NULL;
             if (shift)
-                rewrite(function, block, shift, instr, arena);
+                (masks ? spell_division : spell_extension)(function, block, shift, instr, arena);
             VEC_PUSH(arena, block->instrs, *instr);
         }
     }

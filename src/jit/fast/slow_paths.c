@@ -10,15 +10,18 @@
 static void expand_linear(const Plan *plan, const Shape *shape, const SavedRow *rows, Type type, Lanes *lanes)
 {
     unsigned width = plan->geometry.row_width;
-    FOR_ALL_LANES (lane) {
-        const SavedRow *row = &rows[shape->per_row ? lane / width : 0];
-        uint64_t along = lane % width, offset = (uint64_t)shape->stride * along;
-        if (shape->step) {
-            uint32_t narrow = row->origin + (uint32_t)shape->step * (uint32_t)along;
-            offset = (uint64_t)(shape->stride / shape->step) * ((uint64_t)narrow - row->origin);
-        }
-        lane_set(lanes, type, lane, shape_is_constant(shape) ? shape->ones : row->base + offset);
+    uint64_t scale = shape->step ? (uint64_t)(shape->stride / shape->step) : 0;
+    uint64_t values[WARP_SIZE];
+    for (unsigned first = 0; first < WARP_SIZE; first += width, rows += shape->per_row) {
+        uint64_t base = shape_is_constant(shape) ? shape->ones : rows->base;
+        for (uint32_t along = 0; along < width; along++)
+            values[first + along] =
+                base + (shape->step ? scale * ((uint64_t)(rows->origin + (uint32_t)shape->step * along) -
+                                               rows->origin)
+                                    : (uint64_t)shape->stride * along);
     }
+    FOR_ALL_LANES (lane)
+        lane_set(lanes, type, lane, values[lane]);
 }
 
 static void move_window(Cta *cta, uint32_t site, const Shape *shape, uint64_t address)

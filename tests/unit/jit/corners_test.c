@@ -1,5 +1,7 @@
 /* Valid PTX that compilers seldom write, and on which a shortcut of the JIT's could show. */
 #include "interp/rig.h"
+#include "interp/warp_op.h"
+#include "ir/edit.h"
 
 #define STORE "st.global.u32 [%own], %r0;"
 
@@ -10,6 +12,40 @@ TEST(xorsign_sees_the_sign_of_the_canonical_nan)
                           "min.xorsign.abs.f32 %r0, %f1, 0f3f800000;" STORE,
                           32),
                32, 0x3f800000);
+}
+
+/* Every exponent with both signs: first with a fraction of zero, then with a scattered one. */
+static uint32_t sample_float(uint32_t t)
+{
+    return t << 23 | (t < 512 ? 0 : t * 2654435761U >> 9);
+}
+
+static void expect_interpreters_bits(const char *body, Opcode op)
+{
+    enum { THREADS = 1024 };
+    Rig *rig = rig_create(body, THREADS);
+    for (uint32_t t = 0; t < THREADS; t++)
+        rig->out[t] = sample_float(t);
+    assert_int_equal(rig_run(rig), FAULT_NONE);
+    uint32_t compared = 0;
+    FOR_EACH_INSTR (instr, &program_kernel(rig->program)->function) {
+        for (uint32_t t = 0; instr->op == op && t < THREADS; t++, compared++) {
+            Lanes d, a;
+            lanes_fill(&a, TYPE_F32, sample_float(t));
+            warp_op_for(instr)(instr, (Lanes *[]){&d, &a}, ALL_LANES, NULL);
+            assert_int_equal(rig->out[t], d.u32[0]);
+        }
+    }
+    assert_int_equal(compared, THREADS);
+    rig_free(rig);
+}
+
+TEST(approximations_give_the_interpreters_bits)
+{
+    expect_interpreters_bits("ld.global.f32 %f0, [%own]; lg2.approx.f32 %r0, %f0;" STORE, OP_LG2);
+    expect_interpreters_bits("ld.global.f32 %f0, [%own]; lg2.approx.ftz.f32 %r0, %f0;" STORE, OP_LG2);
+    expect_interpreters_bits("ld.global.f32 %f0, [%own]; ex2.approx.f32 %r0, %f0;" STORE, OP_EX2);
+    expect_interpreters_bits("ld.global.f32 %f0, [%own]; ex2.approx.ftz.f32 %r0, %f0;" STORE, OP_EX2);
 }
 
 TEST(an_atomic_on_a_local_variable_faults)
@@ -63,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(xorsign_sees_the_sign_of_the_canonical_nan),
+        cmocka_unit_test(approximations_give_the_interpreters_bits),
         cmocka_unit_test(an_atomic_on_a_local_variable_faults),
         cmocka_unit_test(one_variable_can_be_both_argument_and_result),
         cmocka_unit_test(additions_that_wait_arrive_by_the_end_of_the_launch),

@@ -49,10 +49,19 @@ TEST(an_aligned_index_cannot_wrap_but_an_offset_one_can)
 
 TEST(a_narrow_block_has_a_base_for_each_row)
 {
-    const char *body = "mov.u32 %r0, %tid.y; mov.u32 %r1, %nctaid.x; mad.lo.s32 %r2, %r0, %r1, %t;";
+    const char *body =
+        "mov.u32 %r0, %tid.y; mov.u32 %r1, %nctaid.x; mad.lo.s32 %r2, %r0, %r1, %t; bar.sync 0;";
     expect_linear(shape_of(body, TILE, "%t"), 1, 0, false);
     expect_linear(shape_of(body, TILE, "%r2"), 1, 0, true);
     assert_int_equal(shape_of(body, (Dim3){5, 7, 1}, "%r2").kind, SHAPE_VARYING);
+}
+
+TEST(a_strip_has_whole_rows_until_the_kernel_can_tell)
+{
+#define CELL GLOBAL_INDEX "mov.u32 %r3, %tid.y; mad.lo.s32 %r4, %r3, 999, %r2;"
+    expect_linear(shape_of(CELL, (Dim3){5, 7, 1}, "%r4"), 1, 0, false);
+    expect_linear(shape_of(CELL, TILE, "%r4"), 1, 0, false);
+    expect_linear(shape_of(CELL "st.global.u32 [%out], %t;", TILE, "%r4"), 1, 0, true);
 }
 
 TEST(a_warp_index_is_uniform_and_a_lane_index_is_linear)
@@ -94,6 +103,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_aligned_index_cannot_wrap_but_an_offset_one_can),
         cmocka_unit_test(a_narrow_block_has_a_base_for_each_row),
+        cmocka_unit_test(a_strip_has_whole_rows_until_the_kernel_can_tell),
         cmocka_unit_test(a_warp_index_is_uniform_and_a_lane_index_is_linear),
         cmocka_unit_test(a_counter_varies_only_if_it_leaves_a_divergent_loop),
         cmocka_unit_test(a_join_varies_only_after_a_divergent_branch),

@@ -50,6 +50,14 @@ TEST(a_shift_and_a_mask_keep_their_meaning)
     EXPECT_OUT(rig_create(body, 128), 128, (-t >> 2 & 0xfff0) * 256 + t / 32 * 4 + (t / 2 & 6) * 16);
 }
 
+/* The low half passes 2^31 within a warp, and the high half is to be ignored. */
+TEST(a_pair_of_shifts_still_extends_a_sign)
+{
+    const char *body = "cvt.u64.u32 %d0, %t; add.u64 %d0, %d0, 0x57ffffff0; shl.b64 %d1, %d0, 32;"
+                       "shr.s64 %d1, %d1, 30; mov.b64 {%r1, %r2}, %d1; xor.b32 %r0, %r1, %r2;" STORE;
+    EXPECT_OUT(rig_create(body, 64), 64, (0x7ffffff0 + t) * 4 ^ (t < 16 ? 1 : -2U));
+}
+
 TEST(a_store_of_eight_words_can_be_scattered)
 {
     const char *body = "xor.b32 %r1, %t, 5; mad.wide.u32 %d0, %r1, 32, %out; mov.u32 %r2, 99;"
@@ -199,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_warp_leaves_the_coherent_copy_where_its_lanes_part),
         cmocka_unit_test(a_coherent_copy_keeps_its_jump_tables),
         cmocka_unit_test(a_shift_and_a_mask_keep_their_meaning),
+        cmocka_unit_test(a_pair_of_shifts_still_extends_a_sign),
         cmocka_unit_test(a_store_of_eight_words_can_be_scattered),
         cmocka_unit_test(one_range_test_does_not_hide_a_later_fault),
         cmocka_unit_test(one_range_test_does_not_hide_a_misaligned_offset),
