@@ -40,10 +40,12 @@ static void prefetch_ahead(const Access *a, const Ref *rows)
         bytes > (uint64_t)MAX_LINES * CACHE_LINE || (a->f->in_tight_loop && !goes_along))
         return;
     Ref ahead = goes_along ? ll_i64(b, bytes * ROWS_AHEAD) : twice_the_last_move(a);
+    /* A loop's trips are often a power of two apart, and would drive each other out of the nearest cache. */
+    Ref nearness = ll_i32(b, a->f->in_tight_loop ? 2 : 3);
     for (unsigned row = 0; row < row_count(geometry, &a->address->shape); row++)
         for (uint64_t line = 0; line < bytes; line += CACHE_LINE)
             ll_intrinsic(b, "llvm.prefetch", ll_field(b, ll_offset(b, rows[row], ahead), (int64_t)line),
-                         ll_i32(b, 0), ll_i32(b, 3), ll_i32(b, 1));
+                         ll_i32(b, 0), nearness, ll_i32(b, 1));
 }
 
 /* A miss leaves each row's value at its first lane of the scratch area. Choosing between the pointers rather
