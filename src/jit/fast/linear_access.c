@@ -29,7 +29,7 @@ static Ref twice_the_last_move(const Access *a)
  * loop or one that fills a tile, it is the next warps or blocks that will want what lies further on. */
 static void prefetch_ahead(const Access *a, const Ref *rows)
 {
-    enum { CACHE_LINE = 64, MAX_LINES = 4, ROWS_AHEAD = 8 };
+    enum { CACHE_LINE = 64, MAX_LINES = 8, BYTES_AHEAD = 2048 };
     const Builder *b = a->b;
     const Plan *plan = a->f->plan;
     Rows geometry = a->f->emitter.rows;
@@ -39,7 +39,7 @@ static void prefetch_ahead(const Access *a, const Ref *rows)
     if (a->instr->space == SPACE_SHARED || !a->address->shape.stride || bytes < CACHE_LINE / 2 ||
         bytes > (uint64_t)MAX_LINES * CACHE_LINE || (a->f->in_tight_loop && !goes_along))
         return;
-    Ref ahead = goes_along ? ll_i64(b, bytes * ROWS_AHEAD) : twice_the_last_move(a);
+    Ref ahead = goes_along ? ll_i64(b, BYTES_AHEAD) : twice_the_last_move(a);
     /* A loop's trips are often a power of two apart, and would drive each other out of the nearest cache. */
     Ref nearness = ll_i32(b, a->f->in_tight_loop ? 2 : 3);
     for (unsigned row = 0; row < row_count(geometry, &a->address->shape); row++)
