@@ -3,31 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/check.h"
 #include "cli/files.h"
-#include "cli/profile.h"
+#include "cli/ready_job.h"
+#include "cli/run.h"
 #include "cli/scratch.h"
 #include "cli/supervisor.h"
 #include "report/explanation_text.h"
-
-static Job parse_job(Arena *arena, int argc, char **argv)
-{
-    struct argp parser = {
-        .doc =
-            "Run FILE.cu or any command on the JIT, and show what each line of each kernel became on this "
-            "CPU: "
-            "what stayed scalar, what is a vector, and which accesses go a lane at a time."
-            "\vThis is about Softwarp's own speed; for a GPU's, use 'softwarp profile'. The report goes to "
-            "stderr, and the exit status is the program's.",
-        .children = (struct argp_child[]){{.argp = &job_parser},
-                                          {.argp = &profile_options_refuser},
-                                          {.argp = &check_options_refuser},
-                                          {0}},
-    };
-    Job job = {.arena = arena};
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &job);
-    return job;
-}
 
 static void report(Arena *arena, const char *path)
 {
@@ -41,7 +22,12 @@ static void report(Arena *arena, const char *path)
 
 int explain_main(Arena *arena, int argc, char **argv)
 {
-    Job job = parse_job(arena, argc, argv);
+    const char *help =
+        "Run FILE.cu or any command on the JIT, and show what each line of each kernel became on this CPU: "
+        "what stayed scalar, what is a vector, and which accesses go a lane at a time."
+        "\vThis is about Softwarp's own speed; for a GPU's, use 'softwarp profile'. The report goes to "
+        "stderr, and the exit status is the program's.";
+    Job job = parse_plain_job(arena, help, argc, argv);
     ReadyJob ready;
     Status status = prepare_job(&job, &ready);
     if (status != STATUS_OK)

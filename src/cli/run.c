@@ -4,12 +4,11 @@
 #include "cli/profile.h"
 #include "cli/ready_job.h"
 
-static Job parse_job(Arena *arena, int argc, char **argv)
+Job parse_plain_job(Arena *arena, const char *help, int argc, char **argv)
 {
     /* With no parser of its own, this hands its input to its first child. */
     struct argp parser = {
-        .doc = "Compile FILE.cu (cached) and run it, or run any command, with Softwarp as the GPU."
-               "\vBuilds made under it link to Softwarp by themselves: 'softwarp run make test'.",
+        .doc = help,
         .children = (struct argp_child[]){{.argp = &job_parser},
                                           {.argp = &profile_options_refuser},
                                           {.argp = &check_options_refuser},
@@ -22,7 +21,9 @@ static Job parse_job(Arena *arena, int argc, char **argv)
 
 int run_main(Arena *arena, int argc, char **argv)
 {
-    Job job = parse_job(arena, argc, argv);
+    const char *help = "Compile FILE.cu (cached) and run it, or run any command, with Softwarp as the GPU."
+                       "\vBuilds made under it link to Softwarp by themselves: 'softwarp run make test'.";
+    Job job = parse_plain_job(arena, help, argc, argv);
     ReadyJob ready;
     Status status = prepare_job(&job, &ready);
     if (status != STATUS_OK)

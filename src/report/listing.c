@@ -10,10 +10,8 @@
 static void split_lines(Arena *arena, char *text, SourceLines *lines)
 {
     text = past_byte_order_mark(text);
-    for (char *line; (line = strsep(&text, "\n")) && (text || *line);) {
-        line[strcspn(line, "\r")] = '\0';
+    for (char *line; (line = cut_line(&text));)
         VEC_PUSH(arena, *lines, line);
-    }
 }
 
 static SourceLines *read_lines(Arena *arena, const char *path)

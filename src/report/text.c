@@ -45,6 +45,16 @@ const char *printable(Arena *arena, const char *text)
     return copy;
 }
 
+char *cut_line(char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    if (!*line)
+        return NULL;
+    *rest = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);
+    *end = '\0';
+    return line;
+}
+
 char *past_byte_order_mark(char *text)
 {
     static const char mark[] = "\xEF\xBB\xBF";

@@ -11,6 +11,9 @@ const char *printable(Arena *arena, const char *text);
 
 char *past_byte_order_mark(char *text);
 
+/* Takes the first line off `*rest`, or returns NULL if that is empty. As in nvcc, LF, CR LF or CR ends it. */
+char *cut_line(char **rest);
+
 /* These take what is printable. */
 unsigned text_width(const char *text);
 const char *clipped(Arena *arena, const char *text, unsigned width);

@@ -189,8 +189,9 @@ class WithKernels(ProfileTest):
 
     def test_a_source_that_has_changed_or_gone(self) -> None:
         plain = self.profile(self.app, "1").stderr
-        self.source.write_bytes(b"\xef\xbb\xbf" + SOURCE.replace(b"\n", b"\r\n"))
-        self.assertEqual(self.profile(self.app, "1").stderr, plain)
+        for line_end in (b"\r\n", b"\r"):
+            self.source.write_bytes(b"\xef\xbb\xbf" + SOURCE.replace(b"\n", line_end))
+            self.assertEqual(self.profile(self.app, "1").stderr, plain)
         self.source.write_bytes(b"\033[2J caf\xe9\n" * 9)
         self.assertIn("?[2J caf?", self.succeeds(self.profile(self.app, "1")).stderr)
         self.source.unlink()

@@ -28,10 +28,9 @@ static void print_log(const Sheet *sheet, const char *log)
 {
     char *rest = arena_format(sheet->arena, "%s", log);
     unsigned shown = 0;
-    for (const char *line; shown < MAX_LOG_LINES && (line = strsep(&rest, "\n"));) {
-        if (line[strspn(line, "\r")]) {
-            printf("%*s%s\n", INDENT + 2, "",
-                   printable(sheet->arena, arena_string(sheet->arena, line, strcspn(line, "\r"))));
+    for (const char *line; shown < MAX_LOG_LINES && (line = cut_line(&rest));) {
+        if (*line) {
+            printf("%*s%s\n", INDENT + 2, "", printable(sheet->arena, line));
             shown++;
         }
     }

@@ -60,10 +60,8 @@ bool suppressions_add_file(Arena *arena, Suppressions *suppressions, const char 
     if (!read_text(arena, path, &text, error))
         return false;
     text = past_byte_order_mark(text);
-    for (unsigned number = 1; *text; number++) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
-        text = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);
-        *end = '\0';
+    char *line;
+    for (unsigned number = 1; (line = cut_line(&text)); number++) {
         line[strcspn(line, "#")] = '\0';
         Suppression suppression = {0};
         if (!*trimmed(line))
