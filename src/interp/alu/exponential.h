@@ -11,5 +11,6 @@ static const float exponential_series[] = {1,        1,         1.F / 2,   1.F /
                                            1.F / 24, 1.F / 120, 1.F / 720, 1.F / 5040};
 
 /* Of 2 atanh(s) / (s ln(2)), in powers of s squared. */
-static const float logarithm_series[] = {2 * M_LOG2E, 2 * M_LOG2E / 3, 2 * M_LOG2E / 5, 2 * M_LOG2E / 7,
-                                         2 * M_LOG2E / 9};
+static const float logarithm_series[] = {(float)(2 * M_LOG2E), (float)(2 * M_LOG2E / 3),
+                                         (float)(2 * M_LOG2E / 5), (float)(2 * M_LOG2E / 7),
+                                         (float)(2 * M_LOG2E / 9)};

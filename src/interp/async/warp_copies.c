@@ -15,8 +15,10 @@ static bool grow(WarpCopies *copies)
     if (!grown)
         return false;
     copies->at = grown;
-    grown[copies->capacity] = aligned_alloc(_Alignof(WarpCopy), sizeof(WarpCopy));
-    return grown[copies->capacity] && ++copies->capacity;
+    WarpCopy *copy = aligned_alloc(_Alignof(WarpCopy), sizeof *copy);
+    if (copy)
+        grown[copies->capacity++] = copy;
+    return copy != NULL;
 }
 
 void warp_copies_free(WarpCopies *copies)
