@@ -13,6 +13,11 @@ static inline uint64_t dim3_volume(Dim3 shape)
     return (uint64_t)shape.x * shape.y * shape.z;
 }
 
+static inline bool dim3_is_line(Dim3 shape)
+{
+    return shape.y == 1 && shape.z == 1;
+}
+
 /* The place of the `index`th element, with x changing fastest. */
 static inline Dim3 dim3_place(Dim3 shape, uint64_t index)
 {

@@ -106,10 +106,12 @@ static CtaStatus run_clusters(Grid *grid, Seat *seat)
     CtaStatus status = CTA_FINISHED;
     while (status == CTA_FINISHED && seat->next < seat->end && !*grid->launch.cancelled &&
            furnish(grid, seat)) {
-        uint64_t first = seat->next++;
-        if (seat->cluster.engine->run && seat->cluster.size == 1)
-            return cluster_run(&seat->cluster, first, seat->next = seat->end);
-        cluster_start(&seat->cluster, first);
+        if (seat->cluster.engine->run && seat->cluster.size == 1) {
+            uint64_t first = seat->next;
+            seat->next = seat->end;
+            return cluster_run(&seat->cluster, first, seat->end);
+        }
+        cluster_start(&seat->cluster, seat->next++);
         status = resume_cluster(seat);
     }
     return status;

@@ -16,8 +16,8 @@ const char use_after_free_cause[] = "Free memory only after its last use. With c
 
 static const char *place_phrase(Checker *checker, Dim3 place, Dim3 shape)
 {
-    return shape.y > 1 || shape.z > 1 ? SAY(checker, "(%u,%u,%u)", place.x, place.y, place.z)
-                                      : SAY(checker, "%u", place.x);
+    return !dim3_is_line(shape) ? SAY(checker, "(%u,%u,%u)", place.x, place.y, place.z)
+                                : SAY(checker, "%u", place.x);
 }
 
 Witness thread_witness(Checker *checker, const Spot *spot, const Activity *launch, Dim3 block,

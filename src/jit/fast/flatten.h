@@ -9,8 +9,8 @@
 #include "ir/program.h"
 #include "jit/fast/infer.h"
 
-/* Fills the zeroed `flat`, in its arena. False if the program has recursion, an indirect call, a named or
- * counted barrier, or is too large. */
+/* Fills the zeroed `flat`, in its arena, and chooses its geometry. False if the program has recursion, an
+ * indirect call, a named or counted barrier, is mostly matrix instructions, or is too large. */
 bool flatten_program(const Program *program, Dim3 block, Program *flat, Geometry *geometry);
 
 /* The steps. */

@@ -5,14 +5,14 @@
 
 bool rows_follow_block(const Geometry *geometry)
 {
-    return geometry->in_strips || is_one_line(geometry->block) ||
+    return geometry->in_strips || dim3_is_line(geometry->block) ||
            geometry->block.x % geometry->row_width == 0;
 }
 
 Geometry geometry_of(Dim3 block, bool in_strips)
 {
     unsigned width = MIN(block.x & -block.x, (unsigned)WARP_SIZE);
-    if (in_strips || is_one_line(block) || width < WARP_SIZE / MAX_ROWS)
+    if (in_strips || dim3_is_line(block) || width < WARP_SIZE / MAX_ROWS)
         width = WARP_SIZE;
     return (Geometry){block, width, (unsigned)(align_up(dim3_volume(block), WARP_SIZE) / WARP_SIZE),
                       in_strips};
@@ -88,7 +88,7 @@ static Shape thread_index(const Geometry *geometry, unsigned axis)
 {
     Dim3 block = geometry->block;
     uint64_t last = (uint64_t)geometry->warp_count * WARP_SIZE - 1;
-    if (axis == 0 && is_one_line(block))
+    if (axis == 0 && dim3_is_line(block))
         return counting(geometry, geometry->row_width < WARP_SIZE, last);
     if (dim3_axis(block, axis) == 1)
         return shape_constant(0);

@@ -1,6 +1,8 @@
 /* Linear addresses: one scalar test for each row, or none if the shape proves it. */
 #include "jit/fast/access.h"
 
+enum { CACHE_LINE = 64 };
+
 static Ref row_address(const Access *a, unsigned row, int64_t offset)
 {
     Ref base = a->address->base[row];
@@ -29,12 +31,12 @@ static Ref twice_the_last_move(const Access *a)
  * loop or one that fills a tile, it is the next warps or blocks that will want what lies further on. */
 static void prefetch_ahead(const Access *a, const Ref *rows)
 {
-    enum { CACHE_LINE = 64, MAX_LINES = 8, BYTES_AHEAD = 2048 };
+    enum { MAX_LINES = 8, BYTES_AHEAD = 2048 };
     const Builder *b = a->b;
     const Plan *plan = a->f->plan;
     Rows geometry = a->f->emitter.rows;
     uint64_t bytes = footprint_of(a->instr, a->address->shape.stride, geometry.width).bytes;
-    bool is_flat = is_one_line(plan->geometry.block), stages = plan->regions.count > 1;
+    bool is_flat = dim3_is_line(plan->geometry.block), stages = plan->regions.count > 1;
     bool goes_along = plan->strip_reach > 1 || (a->f->in_tight_loop && (is_flat || stages));
     if (a->instr->space == SPACE_SHARED || !a->address->shape.stride || bytes < CACHE_LINE / 2 ||
         bytes > (uint64_t)MAX_LINES * CACHE_LINE || (a->f->in_tight_loop && !goes_along))
@@ -120,7 +122,6 @@ static RangeTest test_range(const Access *a, const Detour *detour)
 
 void emit_linear_access(const Access *a)
 {
-    enum { CACHE_LINE = 64 };
     const Builder *b = a->b;
     FastEmitter *f = a->f;
     if (is_proven_access(f->plan, a->instr)) {

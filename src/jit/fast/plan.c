@@ -134,7 +134,7 @@ static void find_tight_loops(Plan *plan, Arena *arena)
 /* Other kernels do better in the order of their blocks, whose lines tend to use the same memory. */
 static bool only_streams(const Plan *plan)
 {
-    if (is_one_line(plan->geometry.block))
+    if (dim3_is_line(plan->geometry.block))
         return true;
     for (uint32_t block = 0; block < plan->function->blocks.count; block++) {
         VEC_FOR_EACH (instr, plan->function->blocks.at[block].instrs) {

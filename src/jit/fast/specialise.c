@@ -7,7 +7,7 @@ static Ref thread_index(const FastEmitter *f, unsigned axis, Ref linear)
 {
     const Builder *b = f->b;
     Dim3 block = f->plan->geometry.block;
-    if (is_one_line(block))
+    if (dim3_is_line(block))
         return linear;
     Ref along = ll_udiv(b, linear, ll_like(linear, axis == 0 ? 1 : axis == 1 ? block.x : block.x * block.y));
     return axis == 2 ? along : ll_urem(b, along, ll_like(linear, dim3_axis(block, axis)));

@@ -164,13 +164,13 @@ bool can_run_in_strips(const Program *flat, Dim3 block, Arena *arena)
     const Function *function = &program_kernel(flat)->function;
     /* A block that is a single warp may count on lockstep, so it is not taken apart. */
     if (flat->shared.count ||
-        (dim3_volume(block) <= WARP_SIZE && !(is_one_line(block) && WARP_SIZE % block.x == 0)))
+        (dim3_volume(block) <= WARP_SIZE && !(dim3_is_line(block) && WARP_SIZE % block.x == 0)))
         return false;
     VEC_FOR_EACH (code, function->blocks) {
         if (code->polls)
             return false;
         VEC_FOR_EACH (instr, code->instrs)
-            if (!is_for_one_thread(instr, is_one_line(block) && block.x % WARP_SIZE == 0) ||
+            if (!is_for_one_thread(instr, dim3_is_line(block) && block.x % WARP_SIZE == 0) ||
                 instr->space == SPACE_SHARED || instr->space == SPACE_CLUSTER)
                 return false;
     }

@@ -21,10 +21,5 @@ typedef struct Strip {
     uint32_t warp, line; /* where the code is, for a fault's report */
 } Strip;
 
-static inline bool is_one_line(Dim3 block)
-{
-    return block.y == 1 && block.z == 1;
-}
-
 /* For a flattened program, with its polls marked. */
 bool can_run_in_strips(const Program *flat, Dim3 block, Arena *arena);

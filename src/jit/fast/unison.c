@@ -95,7 +95,7 @@ static bool rises(const Plan *plan, const Instr *const *writers, const Operand *
     if (!writer || type_bits(operand->type) != 32)
         return false;
     if (writer->op == OP_SREG)
-        return writer->special == SPECIAL_TID_X && is_one_line(plan->geometry.block);
+        return writer->special == SPECIAL_TID_X && dim3_is_line(plan->geometry.block);
     bool keeps_order =
         writer->op == OP_MOV || (writer->op == OP_SHR && writer->operands[2].kind == OPERAND_IMMEDIATE);
     return keeps_order && rises(plan, writers, &writer->operands[1]);

@@ -147,8 +147,8 @@ static bool short_rows(const Suspect *suspect)
     uint64_t rows = (lane_count(suspect->access->worst.lanes) + block.x - 1) / block.x;
     bool keeps_to_rows =
         is_contiguous(suspect->access, pattern) || (pattern->stride == 0 && block.x <= NARROW_BLOCK);
-    if (dim3_volume(block) == block.x || rows < 2 ||
-        row_bytes >= piece_bytes(exam->device, suspect->access) || (block.x > 1 && !keeps_to_rows))
+    if (dim3_is_line(block) || rows < 2 || row_bytes >= piece_bytes(exam->device, suspect->access) ||
+        (block.x > 1 && !keeps_to_rows))
         return false;
     return explain(suspect, ADVICE_SHORT_ROWS,
                    FORMAT(exam, "The block is only %s wide, and a %s covers %u separate rows of %s",
