@@ -1,8 +1,11 @@
 """Runs a job on Softwarp's model, or on a real GPU."""
 
 import json
+import os
 import subprocess
 import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from accuracy.jobs import DURATION, Job
@@ -28,10 +31,16 @@ def predict(job: Job) -> list[float]:
         return [float(figure) for figure in outcome.stdout.split()]
 
 
-def measure(job: Job, arch: str) -> list[float]:
+def measure(jobs: Sequence[Job], arch: str) -> list[list[float]]:
+    """Each job's figures. Every program is built before the first runs, so that no compiler disturbs a timing."""
+    recipes = [(*job.flags, *job.sources) for job in jobs]
     with tempfile.TemporaryDirectory() as folder:
-        binary = Path(folder, "program")
-        subprocess.run(["nvcc", f"-arch={arch}", *job.flags, *job.sources, "-o", binary], check=True)
-        return [
-            float(figure) for figure in subprocess.check_output([binary, *job.arguments], text=True).split()
+        binaries = {recipe: Path(folder, str(i)) for i, recipe in enumerate(recipes)}
+        commands = [["nvcc", f"-arch={arch}", *recipe, "-o", binary] for recipe, binary in binaries.items()]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(subprocess.check_call, commands))
+        outputs = [
+            subprocess.check_output([binaries[recipe], *job.arguments], text=True)
+            for job, recipe in zip(jobs, recipes, strict=True)
         ]
+    return [[float(figure) for figure in output.split()] for output in outputs]
