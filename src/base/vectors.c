@@ -17,9 +17,9 @@ static const Choice choice = {
 
 #ifdef __x86_64__
 
-static const Vectors levels[] = {[BASELINE] = {"x86-64", 128},
-                                 [AVX2] = {"x86-64-v3", 256, true},
-                                 [AVX512] = {"x86-64-v4", 512, true, true}};
+static const Vectors levels[] = {[BASELINE] = {"x86-64", 128, 16},
+                                 [AVX2] = {"x86-64-v3", 256, 16, true},
+                                 [AVX512] = {"x86-64-v4", 512, 32, true, true}};
 
 /* The loader picks each WARP_WIDE function's clone by a resolver, which calls libgcc's __cpu_indicator_init
  * and then tests a bit of __cpu_features2. Each of our libraries has a private copy of both, so it can wrap
@@ -100,7 +100,7 @@ static Level widest_of_host(void)
 
 #else
 
-static const Vectors levels[AVX512 + 1] = {[BASELINE] = {"generic", 128, true}};
+static const Vectors levels[AVX512 + 1] = {[BASELINE] = {"generic", 128, 32, true}};
 
 static Level widest_of_host(void)
 {

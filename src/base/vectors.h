@@ -6,7 +6,7 @@
 
 typedef struct Vectors {
     const char *cpu; /* LLVM's name for a processor that has just these; NULL for all that the host has */
-    unsigned bits;
+    unsigned bits, count; /* of the registers */
     bool converts_halves, has_mask_registers;
 } Vectors;
 

@@ -15,25 +15,28 @@ Ref scratch_operand(Emitter *e, unsigned operand)
 
 void pass_operand(Emitter *e, const Operation *op, unsigned operand)
 {
-    Ref stored = to_stored(e->rows.b, value_lanes(e->rows, &op->operands[operand]));
+    const Value *value = &op->operands[operand];
+    Rows whole = whole_warp(e->rows);
+    Ref stored = to_stored(whole, value->shape.kind == SHAPE_VARYING ? widen_lanes(e->rows, value->lanes)
+                                                                     : value_lanes(whole, value));
     ll_store(e->rows.b, stored, scratch_operand(e, operand), _Alignof(Lanes));
 }
 
 void receive_results(Emitter *e, Operation *op)
 {
     const Builder *b = e->rows.b;
+    Rows whole = whole_warp(e->rows);
     for (unsigned i = 0; i < op->instr->destination_count; i++) {
         const Operand *reg = &op->instr->operands[i];
         if (reg->kind != OPERAND_REGISTER)
             continue;
-        Ref stored = ll_load(b, stored_type(b, reg->type), scratch_operand(e, i), _Alignof(Lanes));
+        Ref stored = ll_load(b, stored_type(whole, reg->type), scratch_operand(e, i), _Alignof(Lanes));
         op->operands[i] =
-            value_from_lanes(e->rows, from_stored(b, stored, reg->type), &op->operands[i].shape);
+            value_from_lanes(e->rows, from_stored(whole, stored, reg->type), &op->operands[i].shape);
     }
 }
 
-/* A uniform result of an operation that ran in the active lanes alone is in those. */
-static void take_from_active_lane(const Emitter *e, Operation *op)
+void take_from_active_lane(const Emitter *e, Operation *op)
 {
     const Builder *b = e->rows.b;
     for (unsigned i = 0; i < op->instr->destination_count; i++) {
@@ -78,7 +81,7 @@ static Value fitted(const Emitter *e, const Value *value, const Shape *shape)
 {
     Value result = value_reshape(e->rows, value, shape);
     if (shape->kind == SHAPE_VARYING)
-        result.lanes = to_stored(e->rows.b, result.lanes);
+        result.lanes = to_stored(e->rows, result.lanes);
     return result;
 }
 
@@ -118,5 +121,5 @@ void detour_end(Emitter *e, const Detour *detour, Operation *op)
     }
     for (unsigned i = 0; i < instr->destination_count; i++)
         if (op->operands[i].lanes)
-            op->operands[i].lanes = from_stored(b, op->operands[i].lanes, instr->operands[i].type);
+            op->operands[i].lanes = from_stored(e->rows, op->operands[i].lanes, instr->operands[i].type);
 }

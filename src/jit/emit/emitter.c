@@ -4,10 +4,10 @@
 #include "jit/emit/arithmetic.h"
 #include "jit/emit/nans.h"
 
-Emitter emitter_create(Rows rows, const Function *function, Arena *arena)
+Emitter emitter_create(const Builder *b, unsigned row_width, const Function *function, Arena *arena)
 {
     return (Emitter){
-        .rows = rows,
+        .rows = {b, row_width, 0, WARP_SIZE},
         .function = function,
         .loose = find_loose_registers(function, arena),
         .variables = NEW_ARRAY(arena, Value, function->registers.count),
@@ -38,6 +38,12 @@ const Value *register_variables(Emitter *e, uint32_t reg)
         e->eras[reg] = e->era;
     }
     return variables;
+}
+
+void place_register(Emitter *e, uint32_t reg, Ref memory)
+{
+    e->variables[reg] = (Value){e->shapes[reg], .lanes = memory};
+    e->eras[reg] = e->era;
 }
 
 /* Applies a lane-by-lane function that keeps a flat value flat. */
@@ -89,11 +95,12 @@ Value read_operand(Emitter *e, const Operand *operand)
 /* `merge_mask` is the lanes to write, or NULL if it is harmless to write them all. */
 static void write_register(Emitter *e, const Operand *reg, const Value *value, Ref merge_mask)
 {
-    const Builder *b = e->rows.b;
     const Value *variables = register_variables(e, reg->index);
     if (merge_mask) {
-        Ref fresh = to_stored(b, value_lanes(e->rows, value));
-        ll_set(b, variables->lanes, blend_stored(b, merge_mask, fresh, ll_get(b, variables->lanes)));
+        Ref fresh = to_stored(e->rows, value_lanes(e->rows, value));
+        variables_set_stored(
+            e->rows, variables,
+            blend_stored(e->rows, merge_mask, fresh, variables_get_stored(e->rows, variables, reg->type)));
     } else {
         variables_set(e->rows, variables, value);
     }
@@ -101,8 +108,9 @@ static void write_register(Emitter *e, const Operand *reg, const Value *value, R
 
 /* `values` has the sources at their places, and receives the destinations at theirs. Adds to `*doubtful`, a
  * scalar, whether any lane that matters is in doubt. */
-static bool compute(const Builder *b, const Operation *op, Ref *values, Ref *doubtful)
+static bool compute(Rows rows, const Operation *op, Ref *values, Ref *doubtful)
 {
+    const Builder *b = rows.b;
     const Instr *instr = op->instr;
     for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
         if (instr->operands[i].negated && instr->operands[i].type == TYPE_PRED)
@@ -111,7 +119,7 @@ static bool compute(const Builder *b, const Operation *op, Ref *values, Ref *dou
     if (!emit_arithmetic(b, instr, values, &doubt))
         return false;
     if (doubt && ll_is_vector(doubt))
-        doubt = ll_is_nonzero(b, ll_and(b, op->active, ll_to_mask(b, doubt)));
+        doubt = ll_is_nonzero(b, ll_and(b, op->active, mask_of_lanes(rows, doubt)));
     if (doubt)
         *doubtful = *doubtful ? ll_or(b, *doubtful, doubt) : doubt;
     return true;
@@ -124,7 +132,7 @@ static bool emit_bases(const Emitter *e, Operation *op, Ref *doubtful)
         Ref values[MAX_OPERANDS] = {0};
         for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
             values[i] = value_base(&op->operands[i], row);
-        if (!compute(e->rows.b, op, values, doubtful))
+        if (!compute(e->rows, op, values, doubtful))
             return false;
         for (unsigned i = 0; i < instr->destination_count; i++)
             op->operands[i].base[row] = values[i];
@@ -138,7 +146,7 @@ static bool emit_lanes(const Emitter *e, Operation *op, Ref *doubtful)
     Ref values[MAX_OPERANDS] = {0};
     for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
         values[i] = value_lanes(e->rows, &op->operands[i]);
-    if (!compute(e->rows.b, op, values, doubtful))
+    if (!compute(e->rows, op, values, doubtful))
         return false;
     for (unsigned i = 0; i < instr->destination_count; i++)
         op->operands[i].lanes = values[i];
@@ -206,7 +214,7 @@ void emit_instruction(Emitter *e, const Instr *instr, uint32_t site)
         Value guard = read_operand(e, &instr->guard);
         guard_varies = !shape_is_uniform(&guard.shape);
         if (guard_varies)
-            op.active = ll_and(b, op.active, ll_to_mask(b, value_lanes(e->rows, &guard)));
+            op.active = ll_and(b, op.active, mask_of_lanes(e->rows, value_lanes(e->rows, &guard)));
         if (!guard_varies || !op_is(instr->op, OP_IS_PURE))
             wanted = guard_varies ? ll_is_nonzero(b, op.active) : guard.base[0];
     }

@@ -41,12 +41,15 @@ struct Emitter {
     bool trusts_doubles, calls_for_doubles; /* in place of testing each result for a NaN */
 };
 
-Emitter emitter_create(Rows rows, const Function *function, Arena *arena);
+Emitter emitter_create(const Builder *b, unsigned row_width, const Function *function, Arena *arena);
 void emitter_begin_function(Emitter *e);
 
 /* For code that takes no register over from what has been emitted. */
 void emitter_forget_registers(Emitter *e);
 const Value *register_variables(Emitter *e, uint32_t reg);
+
+/* A varying register is to be read and written there, in this era. */
+void place_register(Emitter *e, uint32_t reg, Ref memory);
 
 /* With its `!` applied, if it is a predicate; and with any NaN as the GPU would have it. */
 Value read_operand(Emitter *e, const Operand *operand);
@@ -61,6 +64,9 @@ void emit_call(Emitter *e, Operation *op);
 Ref scratch_operand(Emitter *e, unsigned operand);
 void pass_operand(Emitter *e, const Operation *op, unsigned operand);
 void receive_results(Emitter *e, Operation *op);
+
+/* A uniform result of an operation that ran in the active lanes alone is in those. */
+void take_from_active_lane(const Emitter *e, Operation *op);
 
 /* A choice between two ways to the same destinations: the second is emitted out of line. */
 typedef struct Detour {

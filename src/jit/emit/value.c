@@ -5,6 +5,41 @@ Value uniform_value(Ref scalar)
     return (Value){shape_uniform(ll_bits(scalar)), .base = {scalar}};
 }
 
+Ref narrow_lanes(Rows rows, Ref lanes)
+{
+    if (!is_part(rows))
+        return lanes;
+    return ll_bits(lanes) == 1 ? lanes_of_mask(rows, ll_to_mask(rows.b, lanes))
+                               : ll_pick(rows.b, lanes, rows.lanes, (int)rows.first, 1);
+}
+
+Ref widen_lanes(Rows rows, Ref lanes)
+{
+    Ref parts[WARP_SIZE] = {0};
+    for (unsigned part = 0; part < WARP_SIZE / rows.lanes; part++)
+        parts[part] = part * rows.lanes == rows.first ? lanes : ll_like(lanes, 0);
+    return ll_concatenate(rows.b, parts, WARP_SIZE / rows.lanes);
+}
+
+Ref mask_of_lanes(Rows rows, Ref conditions)
+{
+    const Builder *b = rows.b;
+    Ref bits = ll_resize(b, ll_to_mask(b, conditions), WARP_SIZE, false);
+    return rows.first ? ll_shl(b, bits, ll_i32(b, rows.first)) : bits;
+}
+
+Ref lanes_of_mask(Rows rows, Ref mask)
+{
+    const Builder *b = rows.b;
+    Ref bits = rows.first ? ll_lshr(b, mask, ll_i32(b, rows.first)) : mask;
+    return ll_from_mask(b, ll_resize(b, bits, rows.lanes, false));
+}
+
+Ref part_mask(Rows rows)
+{
+    return ll_i32(rows.b, low_bits(rows.lanes) << rows.first);
+}
+
 static Ref row_lanes(const Builder *b, const Value *value, unsigned row, unsigned width)
 {
     const Shape *shape = &value->shape;
@@ -33,7 +68,7 @@ static Ref predicate_lanes(Rows rows, const Value *value)
         mask = ll_or(b, mask,
                      ll_select(b, value->base[row],
                                ll_i32(b, low_bits((row + 1) * width) ^ low_bits(row * width)), ll_i32(b, 0)));
-    return ll_from_mask(b, mask);
+    return lanes_of_mask(rows, mask);
 }
 
 Ref value_lanes(Rows rows, const Value *value)
@@ -43,11 +78,11 @@ Ref value_lanes(Rows rows, const Value *value)
     if (ll_bits(value->base[0]) == 1)
         return predicate_lanes(rows, value);
     if (shape_is_uniform(&value->shape))
-        return ll_splat(rows.b, value->base[0], WARP_SIZE);
+        return ll_splat(rows.b, value->base[0], rows.lanes);
     Ref parts[MAX_ROWS];
     for (unsigned row = 0; row < WARP_SIZE / rows.width; row++)
         parts[row] = row && !value->shape.per_row ? parts[0] : row_lanes(rows.b, value, row, rows.width);
-    return ll_concatenate(rows.b, parts, WARP_SIZE / rows.width);
+    return narrow_lanes(rows, ll_concatenate(rows.b, parts, WARP_SIZE / rows.width));
 }
 
 /* An origin from which a row cannot wrap, whichever way it steps. */
@@ -70,31 +105,35 @@ Value value_reshape(Rows rows, const Value *value, const Shape *shape)
 
 Value value_from_lanes(Rows rows, Ref lanes, const Shape *shape)
 {
-    Value value = {.shape = *shape, .lanes = lanes};
+    Value value = {.shape = *shape, .lanes = shape->kind == SHAPE_LINEAR ? lanes : narrow_lanes(rows, lanes)};
     for (unsigned row = 0; shape->kind == SHAPE_LINEAR && row < row_count(rows, shape); row++)
         value.base[row] = ll_extract(rows.b, lanes, ll_i32(rows.b, (uint64_t)row * rows.width));
     return value;
 }
 
-LLVMTypeRef stored_type(const Builder *b, Type type)
+LLVMTypeRef stored_type(Rows rows, Type type)
 {
-    return type == TYPE_PRED ? b->i32 : LLVMVectorType(type_bits(type) > 32 ? b->i64 : b->i32, WARP_SIZE);
+    const Builder *b = rows.b;
+    return type == TYPE_PRED ? b->i32 : LLVMVectorType(type_bits(type) > 32 ? b->i64 : b->i32, rows.lanes);
 }
 
-Ref to_stored(const Builder *b, Ref lanes)
+Ref to_stored(Rows rows, Ref lanes)
 {
-    return ll_bits(lanes) == 1 ? ll_to_mask(b, lanes) : ll_resize(b, lanes, MAX(ll_bits(lanes), 32U), false);
+    return ll_bits(lanes) == 1 ? mask_of_lanes(rows, lanes)
+                               : ll_resize(rows.b, lanes, MAX(ll_bits(lanes), 32U), false);
 }
 
-Ref from_stored(const Builder *b, Ref stored, Type type)
+Ref from_stored(Rows rows, Ref stored, Type type)
 {
-    return type == TYPE_PRED ? ll_from_mask(b, stored) : ll_resize(b, stored, type_bits(type), false);
+    return type == TYPE_PRED ? lanes_of_mask(rows, stored)
+                             : ll_resize(rows.b, stored, type_bits(type), false);
 }
 
-Ref blend_stored(const Builder *b, Ref mask, Ref fresh, Ref old)
+Ref blend_stored(Rows rows, Ref mask, Ref fresh, Ref old)
 {
+    const Builder *b = rows.b;
     if (ll_is_vector(fresh))
-        return ll_select(b, ll_from_mask(b, mask), fresh, old);
+        return ll_select(b, lanes_of_mask(rows, mask), fresh, old);
     return ll_or(b, ll_and(b, fresh, mask), ll_and(b, old, ll_not(b, mask)));
 }
 
@@ -103,7 +142,7 @@ Value variables_for(Rows rows, const Shape *shape, Type type, const char *name)
     const Builder *b = rows.b;
     Value variables = {.shape = *shape};
     if (shape->kind == SHAPE_VARYING) {
-        variables.lanes = ll_variable(b, stored_type(b, type), name);
+        variables.lanes = ll_variable(b, stored_type(rows, type), name);
     } else if (!shape_is_constant(shape)) {
         for (unsigned row = 0; row < row_count(rows, shape); row++) {
             variables.base[row] = ll_variable(b, ll_int(b, type_bits(type)), name);
@@ -113,12 +152,27 @@ Value variables_for(Rows rows, const Shape *shape, Type type, const char *name)
     return variables;
 }
 
+Ref variables_get_stored(Rows rows, const Value *variables, Type type)
+{
+    return LLVMIsAAllocaInst(variables->lanes)
+               ? ll_get(rows.b, variables->lanes)
+               : ll_load(rows.b, stored_type(rows, type), variables->lanes, rows.b->vector_bits / 8);
+}
+
+void variables_set_stored(Rows rows, const Value *variables, Ref stored)
+{
+    if (LLVMIsAAllocaInst(variables->lanes))
+        ll_set(rows.b, variables->lanes, stored);
+    else
+        ll_store(rows.b, stored, variables->lanes, rows.b->vector_bits / 8);
+}
+
 Value variables_get(Rows rows, const Value *variables, Type type)
 {
     const Builder *b = rows.b;
     Value value = {.shape = variables->shape};
     if (variables->lanes)
-        value.lanes = from_stored(b, ll_get(b, variables->lanes), type);
+        value.lanes = from_stored(rows, variables_get_stored(rows, variables, type), type);
     for (unsigned row = 0; value.shape.kind == SHAPE_LINEAR && row < row_count(rows, &value.shape); row++) {
         value.base[row] = variables->base[row] ? ll_get(b, variables->base[row])
                                                : ll_const(ll_int(b, type_bits(type)), value.shape.ones);
@@ -131,7 +185,7 @@ void variables_set(Rows rows, const Value *variables, const Value *value)
 {
     Value fitted = value_reshape(rows, value, &variables->shape);
     if (variables->lanes)
-        ll_set(rows.b, variables->lanes, to_stored(rows.b, fitted.lanes));
+        variables_set_stored(rows, variables, to_stored(rows, fitted.lanes));
     for (unsigned row = 0; row < MAX_ROWS && variables->base[row]; row++) {
         ll_set(rows.b, variables->base[row], fitted.base[row]);
         if (variables->origin[row])

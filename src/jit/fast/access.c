@@ -1,5 +1,7 @@
 #include "jit/fast/access.h"
 
+#include "jit/fast/parts.h"
+
 OpenWindow open_window(const Access *a)
 {
     const Builder *b = a->b;
@@ -34,7 +36,8 @@ void call_miss_handler(const Access *a)
     const Builder *b = a->b;
     Emitter *e = &a->f->emitter;
     unsigned address = a->instr->destination_count;
-    bool is_linear = is_linear_access(a->instr, &a->address->shape);
+    Shape planned = shape_of_operand(a->f->plan->shapes, instr_address(a->instr));
+    bool is_linear = is_linear_access(a->instr, &planned);
     for (unsigned row = 0; is_linear && row < row_count(e->rows, &a->address->shape); row++)
         store_saved_row(b, a->address, row, scratch_operand(e, address));
     for (unsigned i = address + is_linear; i < a->instr->operand_count; i++)
@@ -64,17 +67,23 @@ Ref stored_lanes(const Access *a, unsigned element)
     return ll_resize(a->b, value_lanes(a->f->emitter.rows, data), a->bytes * 8, false);
 }
 
-bool emit_access(FastEmitter *f, Operation *op)
+Access access_of(FastEmitter *f, Operation *op)
 {
     const Instr *instr = op->instr;
     const Operand *operand = instr_address(instr);
-    Access a = {f,
-                f->b,
-                op,
-                instr,
-                &op->operands[instr->destination_count],
-                operand->kind == OPERAND_REGISTER ? operand->value : 0,
-                type_bytes(instr->type)};
+    return (Access){f,
+                    f->b,
+                    op,
+                    instr,
+                    &op->operands[instr->destination_count],
+                    operand->kind == OPERAND_REGISTER ? operand->value : 0,
+                    type_bytes(instr->type)};
+}
+
+static bool emit_by_shape(FastEmitter *f, Operation *op)
+{
+    const Instr *instr = op->instr;
+    Access a = access_of(f, op);
     const Shape *shape = &a.address->shape;
     if (space_of_access(instr, shape) == SPACE_LOCAL) {
         if (instr->op == OP_ATOM || !shape_is_uniform(shape) || a.bytes < sizeof(uint32_t))
@@ -88,4 +97,11 @@ bool emit_access(FastEmitter *f, Operation *op)
         return false;
     }
     return true;
+}
+
+bool emit_access(FastEmitter *f, Operation *op)
+{
+    return is_vector_access(op->instr, &op->operands[op->instr->destination_count].shape)
+               ? emit_by_shape(f, op)
+               : emit_for_whole_warp(f, op, emit_by_shape);
 }

@@ -19,6 +19,8 @@ typedef struct Access {
     unsigned bytes; /* of an element */
 } Access;
 
+Access access_of(FastEmitter *f, Operation *op);
+
 /* A Window, loaded. */
 typedef struct OpenWindow {
     Ref start, count, to_host;

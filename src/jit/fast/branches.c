@@ -20,6 +20,24 @@ Label label_of(RegionEmitter *r, uint32_t block, bool has_lanes)
     return has_lanes ? place->entered : place->tested;
 }
 
+/* `r->occupied` has the blocks where lanes are about to be. */
+static void clear_new_masks(RegionEmitter *r, uint32_t from, uint32_t next)
+{
+    const Flow *flow = &r->plan->flow;
+    bitset_add_all(r->occupied, flow->waiting[next]);
+    BITSET_FOR_EACH (other, r->occupied)
+        if (!bitset_has(flow->waiting[from], other))
+            ll_set(r->b, mask_variable(r, other), ll_i32(r->b, 0));
+}
+
+void leap(RegionEmitter *r, uint32_t from, uint32_t to, Ref lanes)
+{
+    bitset_clear(r->occupied);
+    clear_new_masks(r, from, to);
+    ll_set(r->b, mask_variable(r, to), lanes);
+    ll_jump(r->b, label_of(r, to, true));
+}
+
 /* Leaves `from` one way. `lanes` has those for each successor, or for the only one that this way takes. */
 static void leave(RegionEmitter *r, uint32_t from, int way, const Ref *lanes, uint32_t count)
 {
@@ -33,10 +51,7 @@ static void leave(RegionEmitter *r, uint32_t from, int way, const Ref *lanes, ui
         return;
     }
 
-    bitset_add_all(r->occupied, flow->waiting[next]);
-    BITSET_FOR_EACH (other, r->occupied)
-        if (!bitset_has(flow->waiting[from], other))
-            ll_set(b, mask_variable(r, other), ll_i32(b, 0));
+    clear_new_masks(r, from, next);
     for (uint32_t i = 0; i < count; i++) {
         Ref mask = mask_variable(r, block->successors.at[way == WAY_DIVERGE ? i : (uint32_t)way]);
         ll_set(b, mask, ll_or(b, ll_get(b, mask), lanes[i]));
@@ -48,7 +63,7 @@ Ref active_lanes_where(RegionEmitter *r, const Operand *predicate)
 {
     Emitter *e = &r->fast.emitter;
     Value holds = read_operand(e, predicate);
-    return ll_and(r->b, e->active, ll_to_mask(r->b, value_lanes(e->rows, &holds)));
+    return ll_and(r->b, e->active, mask_of_lanes(e->rows, value_lanes(e->rows, &holds)));
 }
 
 static void emit_trap(RegionEmitter *r, uint32_t site, Ref lanes)
@@ -111,19 +126,26 @@ static void emit_indexed_branch(RegionEmitter *r, uint32_t block, const Instr *b
     emit_trap(r, site, lost);
 }
 
-void emit_instructions(RegionEmitter *r, uint32_t index)
+void emit_terminator(RegionEmitter *r, uint32_t index)
 {
     const Block *block = &r->plan->function->blocks.at[index];
     const Instr *last = block_terminator(block);
     uint32_t site = r->plan->first_site[index] + block->instrs.count - 1;
-    r->fast.compared.reg = NULL;
-    emit_straight_code(&r->fast, block->instrs.at, last, r->plan->first_site[index]);
     if (last->op == OP_BRA)
         emit_branch(r, index, last);
     else if (last->op == OP_BRX)
         emit_indexed_branch(r, index, last, site);
     else
         emit_trap(r, site, r->fast.emitter.active);
+}
+
+void emit_instructions(RegionEmitter *r, uint32_t index)
+{
+    const Block *block = &r->plan->function->blocks.at[index];
+    r->fast.compared.reg = NULL;
+    emit_straight_code(&r->fast, block->instrs.at, block_terminator(block), r->plan->first_site[index]);
+    if (!emit_stretch(r, index))
+        emit_terminator(r, index);
 }
 
 Ref lanes_of_warp(const RegionEmitter *r)
@@ -145,6 +167,8 @@ void begin_block(RegionEmitter *r, uint32_t block)
     Emitter *e = &r->fast.emitter;
     e->active = bitset_is_empty(r->plan->flow.waiting[block]) ? lanes_of_warp(r)
                                                               : ll_get(r->b, mask_variable(r, block));
+    if (is_part(e->rows))
+        e->active = ll_and(r->b, e->active, part_mask(e->rows));
     e->kept = &r->plan->kept[block];
     r->fast.in_tight_loop = r->plan->in_tight_loop[block];
 }

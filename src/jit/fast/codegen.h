@@ -5,6 +5,7 @@
 #include "ir/explanation.h"
 #include "jit/emit/emitter.h"
 #include "jit/fast/state.h"
+#include "jit/fast/usage.h"
 
 /* The outcome of a range test, for the accesses that share it. */
 typedef struct RangeTest {
@@ -24,11 +25,13 @@ typedef struct FastEmitter {
     const Plan *plan;
     Arena *arena;
     RangeTest *tests; /* by window */
+    Surveyor surveyor;
+    uint32_t run_count, *late_in_run; /* by register: the run that loads it, or needs a load to compute it */
     /* Of the function being emitted: */
     Ref line; /* of a strip */
     Ref cta, state, warp_index, record, shared, params;
-    bool in_tight_loop; /* the block being emitted is */
-    bool is_repeating;  /* it is the second, rare version of some instructions */
+    bool in_tight_loop;               /* the block being emitted is */
+    bool trusts_ranges, is_repeating; /* it is the usual version of a run, or the rare one */
     Compared compared;
 } FastEmitter;
 
@@ -51,7 +54,17 @@ bool emit_access(FastEmitter *f, Operation *op);
 bool emit_cross_lane(FastEmitter *f, Operation *op);
 bool emit_index_comparison(FastEmitter *f, Operation *op);
 
+/* The range test of a linear load that is yet to be emitted. */
+void test_ahead(FastEmitter *f, const Instr *load, uint32_t site, Label miss);
+
+/* Where the ways after that meet again: for later accesses that share the test. */
+void pass_test_on(FastEmitter *f, const Instr *load, uint32_t site, Label from_hit, Label from_miss);
+
+/* A gather's load for the one active lane, whose address is uniform. */
+void emit_load_of_lane(FastEmitter *f, Operation *op);
+
 /* Between registers and the warp's record. */
+void place_in_record(FastEmitter *f);
 void restore_register(FastEmitter *f, uint32_t reg);
 void save_register(FastEmitter *f, uint32_t reg);
 

@@ -84,9 +84,8 @@ bool emit_index_comparison(FastEmitter *f, Operation *op)
                      ll_shl(b, row_mask(b, comparison, distance, width), ll_i64(b, (uint64_t)row * width)));
         summarise(b, &compared, comparison, distance, width);
     }
-    op->operands[0].lanes = ll_from_mask(b, ll_resize(b, mask, WARP_SIZE, false));
-    if (comparison != COMPARE_EQ && comparison != COMPARE_NE && !instr_is_guarded(instr) &&
-        !f->emitter.trusts_doubles && !f->is_repeating)
+    op->operands[0].lanes = lanes_of_mask(f->emitter.rows, ll_resize(b, mask, WARP_SIZE, false));
+    if (comparison != COMPARE_EQ && comparison != COMPARE_NE && !instr_is_guarded(instr))
         f->compared = compared;
     return true;
 }

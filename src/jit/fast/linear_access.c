@@ -97,16 +97,16 @@ static void transfer_proven(const Access *a)
     transfer_rows(a, &a->address->shape, rows);
 }
 
-/* Branches are cheaper than flags, but followers need the flag. */
-static void require(const Access *a, RangeTest *test, Ref condition, const Detour *detour)
+/* Branches are cheaper than flags. With nowhere to branch to, the outcome is left as one. */
+static void require(const Access *a, RangeTest *test, Ref condition, Label miss)
 {
-    if (a->f->plan->bundlings[a->op->site].has_followers)
-        test->has_passed = ll_and(a->b, test->has_passed, condition);
+    if (miss)
+        ll_expect(a->b, condition, miss);
     else
-        ll_expect(a->b, condition, detour->start);
+        test->has_passed = ll_and(a->b, test->has_passed, condition);
 }
 
-static RangeTest test_range(const Access *a, const Detour *detour)
+static RangeTest test_range(const Access *a, Label miss)
 {
     const Builder *b = a->b;
     const Shape *shape = &a->address->shape;
@@ -115,45 +115,87 @@ static RangeTest test_range(const Access *a, const Detour *detour)
     OpenWindow window = open_window(a);
     for (unsigned row = 0; row < row_count(a->f->emitter.rows, shape); row++) {
         Ref lowest = row_address(a, row, offset_of_lowest(a) + low);
-        require(a, &test, is_inside(a, ll_sub(b, lowest, window.start), window.count), detour);
+        require(a, &test, is_inside(a, ll_sub(b, lowest, window.start), window.count), miss);
         if (shape->step)
-            require(a, &test, stays_linear(a, row), detour);
+            require(a, &test, stays_linear(a, row), miss);
         test.rows[row] = ll_field(b, ll_offset(b, window.to_host, lowest), -low);
     }
     return test;
 }
 
-void emit_linear_access(const Access *a)
+static RangeTest *test_of(const FastEmitter *f, uint32_t site)
 {
-    const Builder *b = a->b;
-    FastEmitter *f = a->f;
-    if (is_proven_access(f->plan, a->instr)) {
-        transfer_proven(a);
-        return;
-    }
-    if (f->is_repeating) {
-        call_miss_handler(a);
-        receive_results(&f->emitter, a->op);
-        return;
-    }
+    return &f->tests[f->plan->windows[f->plan->bundlings[site].leader]];
+}
 
-    const Bundling *bundling = &f->plan->bundlings[a->op->site];
-    RangeTest *test = &f->tests[f->plan->windows[bundling->leader]];
-    Detour detour = detour_create(&f->emitter);
+void test_ahead(FastEmitter *f, const Instr *load, uint32_t site, Label miss)
+{
+    RangeTest *test = test_of(f, site);
+    if (f->plan->bundlings[site].leader == site) {
+        Operation op = {load, .site = site};
+        op.operands[load->destination_count] = read_operand(&f->emitter, instr_address(load));
+        Access a = access_of(f, &op);
+        *test = test_range(&a, miss);
+    } else if (test->has_passed != ll_const(f->b->i1, true)) {
+        ll_expect(f->b, test->has_passed, miss);
+    }
+}
+
+void pass_test_on(FastEmitter *f, const Instr *load, uint32_t site, Label from_hit, Label from_miss)
+{
+    const Builder *b = f->b;
+    const Bundling *bundling = &f->plan->bundlings[site];
+    if (bundling->leader != site || !bundling->has_followers)
+        return;
+    RangeTest *test = test_of(f, site);
+    Shape address = shape_of_operand(f->plan->shapes, instr_address(load));
+    test->has_passed = ll_phi_add(ll_phi(b, test->has_passed, from_hit), ll_const(b->i1, false), from_miss);
+    for (unsigned row = 0; row < row_count(f->emitter.rows, &address); row++)
+        test->rows[row] = ll_phi_add(ll_phi(b, test->rows[row], from_hit), LLVMGetPoison(b->ptr), from_miss);
+}
+
+static void find_rows(const Access *a, Ref *rows)
+{
+    const Bundling *bundling = &a->f->plan->bundlings[a->op->site];
+    for (unsigned row = 0; row < row_count(a->f->emitter.rows, &a->address->shape); row++)
+        rows[row] = ll_field(a->b, test_of(a->f, a->op->site)->rows[row], bundling->offset);
+    bool is_apart = bundling->offset <= -CACHE_LINE || bundling->offset >= CACHE_LINE;
+    if (!a->f->emitter.rows.first && (bundling->leader == a->op->site || is_apart))
+        prefetch_ahead(a, rows);
+}
+
+static void test_and_transfer(const Access *a)
+{
+    const Bundling *bundling = &a->f->plan->bundlings[a->op->site];
+    RangeTest *test = test_of(a->f, a->op->site);
+    Detour detour = detour_create(&a->f->emitter);
     bool leads = bundling->leader == a->op->site;
     if (leads)
-        *test = test_range(a, &detour);
+        *test = test_range(a, bundling->has_followers ? NULL : detour.start);
     if (!leads || bundling->has_followers)
-        ll_expect(b, test->has_passed, detour.start);
+        ll_expect(a->b, test->has_passed, detour.start);
     Ref rows[MAX_ROWS];
-    for (unsigned row = 0; row < row_count(f->emitter.rows, &a->address->shape); row++)
-        rows[row] = ll_field(b, test->rows[row], bundling->offset);
+    find_rows(a, rows);
     if (loads_one_word_a_row(a)) {
         load_after_miss(a, &detour, rows);
         return;
     }
-    if (leads || bundling->offset <= -CACHE_LINE || bundling->offset >= CACHE_LINE)
-        prefetch_ahead(a, rows);
     transfer_rows(a, &a->address->shape, rows);
     finish_with_miss(a, &detour);
+}
+
+void emit_linear_access(const Access *a)
+{
+    if (is_proven_access(a->f->plan, a->instr)) {
+        transfer_proven(a);
+    } else if (a->f->is_repeating) {
+        call_miss_handler(a);
+        receive_results(&a->f->emitter, a->op);
+    } else if (a->f->trusts_ranges) {
+        Ref rows[MAX_ROWS];
+        find_rows(a, rows);
+        transfer_rows(a, &a->address->shape, rows);
+    } else {
+        test_and_transfer(a);
+    }
 }

@@ -8,7 +8,8 @@ static Ref word_pointer(const Access *a, Ref words, unsigned word)
 
 static Ref load_word(const Access *a, Ref words, unsigned word)
 {
-    return ll_load(a->b, stored_type(a->b, TYPE_B32), word_pointer(a, words, word), _Alignof(Lanes));
+    return ll_load(a->b, stored_type(a->f->emitter.rows, TYPE_B32), word_pointer(a, words, word),
+                   _Alignof(Lanes));
 }
 
 static void transfer_local(const Access *a, Ref words, unsigned element)
@@ -21,7 +22,8 @@ static void transfer_local(const Access *a, Ref words, unsigned element)
         Ref old = load_word(a, words, word), shift = ll_like(whole, (uint64_t)i * 32);
         if (a->instr->op == OP_ST)
             ll_store(b,
-                     blend_stored(b, a->op->active, ll_resize(b, ll_lshr(b, whole, shift), 32, false), old),
+                     blend_stored(a->f->emitter.rows, a->op->active,
+                                  ll_resize(b, ll_lshr(b, whole, shift), 32, false), old),
                      word_pointer(a, words, word), _Alignof(Lanes));
         else
             whole = ll_or(b, whole, ll_shl(b, ll_resize(b, old, a->bytes * 8, false), shift));

@@ -96,6 +96,7 @@ static void lay_out_record(Plan *plan, Arena *arena)
             if ((bytes > _Alignof(Lanes)) == large) {
                 plan->slots[reg] = (uint32_t)end;
                 end += bytes;
+                plan->varying_bytes += large ? bytes : 0;
             }
         }
     }

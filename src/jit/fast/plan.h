@@ -67,7 +67,7 @@ typedef struct Plan {
      */
     uint32_t *slots;  /* by register: its place in the record, if a stop needs it */
     uint32_t history; /* where it keeps the latest address of each access, for prefetching */
-    uint32_t record_bytes;
+    uint32_t record_bytes, varying_bytes; /* all of it, and the slots of vectors */
 } Plan;
 
 /* Fills the zeroed `plan`. False if the code would be too large. */

@@ -52,6 +52,7 @@ static void begin_warp(RegionEmitter *r, Ref index)
                                 ll_mul(b, own, ll_i64(b, sizeof(Warp))));
     f->record = ll_offset(b, ll_field(b, f->state, (int64_t)record_offset(r->plan, 0)),
                           ll_mul(b, r->plan->takes_turns ? index : own, ll_i64(b, r->plan->record_bytes)));
+    place_in_record(f);
 }
 
 void emit_warp(RegionEmitter *r, Ref index)
@@ -108,8 +109,10 @@ void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena
 {
     uint32_t block_count = plan->function->blocks.count;
     RegionEmitter r = {
-        .fast = {emitter_create((Rows){b, plan->geometry.row_width}, plan->function, arena), b, plan, arena,
-                 .tests = NEW_ARRAY(arena, RangeTest, plan->window_count)},
+        .fast = {emitter_create(b, plan->geometry.row_width, plan->function, arena), b, plan, arena,
+                 .tests = NEW_ARRAY(arena, RangeTest, plan->window_count),
+                 .surveyor = surveyor_create(plan, arena),
+                 .late_in_run = NEW_ARRAY(arena, uint32_t, plan->function->registers.count)},
         .b = b,
         .plan = plan,
         .places = NEW_ARRAY(arena, Place, block_count),

@@ -36,7 +36,27 @@ Ref active_lanes_where(RegionEmitter *r, const Operand *predicate);
 /* Tells the emitter that this is the block whose lanes are running. */
 void begin_block(RegionEmitter *r, uint32_t block);
 void emit_instructions(RegionEmitter *r, uint32_t index);
+void emit_terminator(RegionEmitter *r, uint32_t index);
 void emit_block(RegionEmitter *r, uint32_t index);
+
+/* Takes the running lanes past some blocks. `lanes` are all those that will then be at `to`. */
+void leap(RegionEmitter *r, uint32_t from, uint32_t to, Ref lanes);
+
+/* See stretches.c. */
+typedef struct Stretch {
+    uint32_t entry, end;
+    Usage usage;
+} Stretch;
+
+#define FOR_EACH_IN_STRETCH(instr, plan, stretch)                                                            \
+    for (uint32_t instr##_block = (stretch)->entry + 1; instr##_block < (stretch)->end; instr##_block++)     \
+        VEC_FOR_EACH (instr, (plan)->function->blocks.at[instr##_block].instrs)
+
+/* In place of the block's terminator. False if the whole warp should go on together. */
+bool emit_stretch(RegionEmitter *r, uint32_t entry);
+
+bool suits_single_lanes(const Plan *plan, const Stretch *stretch, Arena *arena);
+void emit_single_lanes(RegionEmitter *r, const Stretch *stretch);
 
 /* Emits what stops a warp at the start of a block. False if it always does. */
 bool emit_stop(RegionEmitter *r, uint32_t index);

@@ -91,3 +91,23 @@ void emit_scattered_access(const Access *a)
         load_or_store(a, window.to_host, addresses, inside, ll_resize(b, window.start, bits, false));
     finish_with_miss(a, &detour);
 }
+
+void emit_load_of_lane(FastEmitter *f, Operation *op)
+{
+    const Builder *b = f->b;
+    Access a = access_of(f, op);
+    Ref base = a.address->base[0];
+    Ref address = ll_resize(b, ll_add(b, base, ll_like(base, (uint64_t)a.offset)),
+                            a.instr->space == SPACE_SHARED ? 32 : 64, false);
+    address = ll_resize(b, address, 64, false);
+    OpenWindow window = open_window(&a);
+    Detour detour = detour_create(&f->emitter);
+    ll_expect(b, is_inside(&a, ll_sub(b, address, window.start), window.count), detour.start);
+    Ref pointer = ll_offset(b, window.to_host, address);
+    transfer_rows(&a, &a.address->shape, &pointer);
+    detour_begin(&f->emitter, &detour, op);
+    call_miss_handler(&a);
+    receive_results(&f->emitter, op);
+    take_from_active_lane(&f->emitter, op);
+    detour_end(&f->emitter, &detour, op);
+}

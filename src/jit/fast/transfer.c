@@ -39,14 +39,16 @@ static Ref load_scalar(const Transfer *t, unsigned row, unsigned element)
                    ll_field(t->access.b, row_pointer(t, row), (int64_t)offset), t->access.bytes);
 }
 
-static Ref load_row(const Transfer *t, unsigned row, unsigned element)
+/* Of `count` lanes of a row, from `first` on. */
+static Ref load_lanes(const Transfer *t, unsigned row, unsigned first, unsigned count, unsigned element)
 {
     const Builder *b = t->access.b;
     if (!t->spread)
-        return ll_splat(b, load_scalar(t, row, element), t->width);
-    Ref all = ll_load(b, LLVMVectorType(element_type(&t->access), distance(t) * t->width),
-                      row_pointer(t, row), t->access.bytes);
-    return ll_pick(b, all, t->width, place_of(t, 0) + (int)element, t->spread);
+        return ll_splat(b, load_scalar(t, row, element), count);
+    int lowest = MIN(place_of(t, first), place_of(t, first + count - 1));
+    Ref all = ll_load(b, LLVMVectorType(element_type(&t->access), distance(t) * count),
+                      ll_field(b, row_pointer(t, row), (int64_t)lowest * t->access.bytes), t->access.bytes);
+    return ll_pick(b, all, count, place_of(t, first) - lowest + (int)element, t->spread);
 }
 
 static void load_element(const Transfer *t, unsigned element)
@@ -57,10 +59,14 @@ static void load_element(const Transfer *t, unsigned element)
             result->base[row] = extend_loaded(&t->access, load_scalar(t, row, element), element);
         return;
     }
-    Ref parts[MAX_ROWS];
-    for (unsigned row = 0; row < rows_in_warp(t); row++)
-        parts[row] = row && !t->shape->per_row ? parts[0] : load_row(t, row, element);
-    result->lanes = extend_loaded(&t->access, ll_concatenate(t->access.b, parts, rows_in_warp(t)), element);
+    Rows part = t->access.f->emitter.rows;
+    unsigned count = MIN(part.lanes, t->width);
+    Ref pieces[MAX_ROWS] = {0};
+    for (unsigned i = 0, lane = part.first; i < part.lanes / count; i++, lane += count)
+        pieces[i] = i && !t->shape->per_row ? pieces[0]
+                                            : load_lanes(t, lane / t->width, lane % t->width, count, element);
+    result->lanes =
+        extend_loaded(&t->access, ll_concatenate(t->access.b, pieces, part.lanes / count), element);
 }
 
 static Ref stored_row(const Transfer *t, unsigned row, unsigned element)
@@ -105,28 +111,38 @@ static void store_whole(const Transfer *t, Ref data, Ref pointer, Label done)
     ll_jump(b, done);
 }
 
-/* `mask` is the row's if every element belongs to a lane. No other host thread touches shared memory, so
- * there the old bytes can be written back, which unlike a masked store lets the CPU forward them to the next
- * load. */
-static void store_vector(const Transfer *t, Ref data, Ref pointer, Ref wanted, Ref mask)
+/* Which of a row's elements to write. `owner` has the lane of each, or the row's width for a gap. */
+static Ref wanted_elements(const Transfer *t, Ref mask, const unsigned *owner)
+{
+    Ref conditions = ll_from_mask(t->access.b, mask);
+    return ll_shuffle(t->access.b, conditions, ll_like(conditions, 0), owner, distance(t) * t->width);
+}
+
+/* No other host thread touches shared memory, so there the old bytes can be written back, which unlike a
+ * masked store lets the CPU forward them to the next load. */
+static void store_vector(const Transfer *t, Ref data, Ref pointer, Ref mask, const unsigned *owner)
 {
     const Builder *b = t->access.b;
     unsigned alignment = t->access.bytes;
-    if (t->access.instr->space == SPACE_SHARED) {
-        ll_store(b, ll_select(b, wanted, data, ll_load(b, LLVMTypeOf(data), pointer, alignment)), pointer,
-                 alignment);
-        return;
-    }
-    Label done = ll_label(b, "stored");
-    if (mask) {
+    bool is_shared = t->access.instr->space == SPACE_SHARED;
+    bool blends_freely = is_shared && (b->has_mask_registers || LLVMIsAConstantInt(mask));
+    Label done = blends_freely ? NULL : ll_label(b, "stored");
+    if (done && distance(t) == t->access.instr->vector) {
         Label partial = ll_label(b, "partial");
-        ll_expect(b, ll_is_zero(b, ll_not(b, mask)), partial);
+        (is_shared ? ll_proceed_if : ll_expect)(b, ll_is_zero(b, ll_not(b, mask)), partial);
         store_whole(t, data, pointer, done);
         ll_move_to(b, partial);
     }
-    ll_store_masked(b, data, pointer, alignment, wanted);
-    ll_jump(b, done);
-    ll_move_to(b, done);
+    Ref wanted = wanted_elements(t, mask, owner);
+    if (is_shared)
+        ll_store(b, ll_select(b, wanted, data, ll_load(b, LLVMTypeOf(data), pointer, alignment)), pointer,
+                 alignment);
+    else
+        ll_store_masked(b, data, pointer, alignment, wanted);
+    if (done) {
+        ll_jump(b, done);
+        ll_move_to(b, done);
+    }
 }
 
 static void store_dense(const Transfer *t, unsigned row, Ref mask)
@@ -135,20 +151,18 @@ static void store_dense(const Transfer *t, unsigned row, Ref mask)
     unsigned vector = t->access.instr->vector, count = distance(t) * t->width;
     unsigned from[MAX_STORE_SPREAD * WARP_SIZE] = {0}, owner[MAX_STORE_SPREAD * WARP_SIZE];
     for (unsigned i = 0; i < count; i++)
-        owner[i] = t->width; /* a gap: the first of the false conditions */
+        owner[i] = t->width;
     for (unsigned i = 0; i < vector * t->width; i++) {
         unsigned lane = i % t->width, place = (unsigned)place_of(t, lane) + i / t->width;
         from[place] = i;
         owner[place] = lane;
     }
 
-    Ref elements[MAX_STORE_SPREAD], conditions = ll_from_mask(b, mask), pointer = row_pointer(t, row);
+    Ref elements[MAX_STORE_SPREAD];
     for (unsigned i = 0; i < vector; i++)
         elements[i] = stored_row(t, row, i);
     Ref data = ll_shuffle(b, ll_concatenate(b, elements, vector), NULL, from, count);
-
-    Ref wanted = ll_shuffle(b, conditions, ll_like(conditions, 0), owner, count);
-    store_vector(t, data, pointer, wanted, distance(t) == vector ? mask : NULL);
+    store_vector(t, data, row_pointer(t, row), mask, owner);
 }
 
 static void store_row(const Transfer *t, unsigned row)

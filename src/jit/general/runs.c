@@ -58,7 +58,7 @@ static Ref register_address(const RunEmitter *r, const Operand *reg)
 
 static Ref load_register(const RunEmitter *r, const Operand *reg)
 {
-    return ll_load(r->b, stored_type(r->b, reg->type), register_address(r, reg), _Alignof(Lanes));
+    return ll_load(r->b, stored_type(r->emitter.rows, reg->type), register_address(r, reg), _Alignof(Lanes));
 }
 
 /* The frame does not change until the run ends, so a register can be fetched just before its first use. */
@@ -103,8 +103,8 @@ static void write_back(RunEmitter *r, const Instr *instr)
         if (reg->kind != OPERAND_REGISTER || r->needed[reg->index] != r->stamp)
             continue;
         r->needed[reg->index] = 0;
-        Ref fresh = to_stored(b, read_operand(&r->emitter, reg).lanes);
-        ll_store(b, blend_stored(b, r->emitter.active, fresh, load_register(r, reg)),
+        Ref fresh = to_stored(r->emitter.rows, read_operand(&r->emitter, reg).lanes);
+        ll_store(b, blend_stored(r->emitter.rows, r->emitter.active, fresh, load_register(r, reg)),
                  register_address(r, reg), _Alignof(Lanes));
     }
 }
@@ -144,7 +144,7 @@ void emit_runs(Builder *b, const void *context, Arena *arena)
         const Function *function = &runs->program->routines.at[runs->all.at[i].routine]->function;
         if (i == 0 || r.emitter.function != function)
             r = (RunEmitter){
-                .emitter = emitter_create((Rows){b, WARP_SIZE}, function, arena),
+                .emitter = emitter_create(b, WARP_SIZE, function, arena),
                 .b = b,
                 .interpreter = runs->interpreter,
                 .liveness = liveness_of(function, arena),

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/variables.h"
+#include "jit/llvm/masks.h"
 
 /* The code is already vector code, with its loops as the GPU compiler unrolled them: it needs only SSA form
  * and tidying. Nothing here contracts or reassociates floating point. */
@@ -100,6 +101,7 @@ void backend_begin(Builder *b, const Vectors *vectors)
         .i64 = LLVMInt64TypeInContext(context),
         .ptr = LLVMPointerTypeInContext(context, 0),
         .vector_bits = vectors->bits,
+        .vector_count = vectors->count,
         .converts_halves = vectors->converts_halves,
         .has_mask_registers = vectors->has_mask_registers,
     };
@@ -141,44 +143,13 @@ static bool verify(LLVMModuleRef module, Error *error)
     return valid;
 }
 
-static bool spreads_computed_mask(const Builder *b, Ref instr)
-{
-    if (!LLVMIsABitCastInst(instr) || !ll_is_vector(instr) || LLVMGetElementType(LLVMTypeOf(instr)) != b->i1)
-        return false;
-    Ref mask = LLVMGetOperand(instr, 0);
-    return LLVMIsAInstruction(mask) && !LLVMIsAPHINode(mask) && !LLVMIsALoadInst(mask);
-}
-
-static void hide_operand(const Builder *b, Ref instr)
-{
-    static const char constraints[] = "=r,0";
-    Ref mask = LLVMGetOperand(instr, 0);
-    LLVMTypeRef type = LLVMTypeOf(mask), signature = LLVMFunctionType(type, &type, 1, false);
-    Ref nothing = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints), false, false,
-                                   LLVMInlineAsmDialectATT, false);
-    LLVMPositionBuilderBefore(b->at, instr);
-    LLVMSetOperand(instr, 0, LLVMBuildCall2(b->at, signature, nothing, &mask, 1, ""));
-}
-
-/* With AVX-512, LLVM 19's instruction selector moves `a ^ b` between a general register and a mask register
- * for ever, if a, b and the result are all used as masks. An empty asm statement hides where a mask came
- * from. */
-static void hide_mask_logic(const Builder *b)
-{
-    for (Ref function = LLVMGetFirstFunction(b->module); function; function = LLVMGetNextFunction(function))
-        for (Label block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-            for (Ref instr = LLVMGetFirstInstruction(block); instr; instr = LLVMGetNextInstruction(instr))
-                if (spreads_computed_mask(b, instr))
-                    hide_operand(b, instr);
-}
-
 static bool optimise(const Builder *b, LLVMTargetMachineRef machine, Error *error)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     bool done = succeeded(LLVMRunPasses(b->module, PIPELINE, machine, options), "optimise a kernel", error);
+    lower_masks(b);
+    done = done && succeeded(LLVMRunPasses(b->module, "dce", machine, options), "tidy a kernel", error);
     LLVMDisposePassBuilderOptions(options);
-    if (b->has_mask_registers)
-        hide_mask_logic(b);
     if (done && variable_is_on(DUMP_VARIABLE))
         LLVMDumpModule(b->module);
     return done;

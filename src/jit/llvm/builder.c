@@ -3,6 +3,8 @@
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
 
+#include "jit/llvm/x86.h"
+
 enum { MAX_ELEMENTS = 256, MAX_ARGUMENTS = 8, LIKELY_WEIGHT = 2000 };
 
 static bool is_vector_type(LLVMTypeRef type)
@@ -287,6 +289,15 @@ Ref ll_load_fixed(const Builder *b, LLVMTypeRef type, Ref structure, size_t offs
     return load;
 }
 
+void ll_forget_loads(const Builder *b)
+{
+    static const char constraints[] = "~{memory}";
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false);
+    Ref nothing = LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), true, false,
+                                   LLVMInlineAsmDialectATT, false);
+    LLVMBuildCall2(b->at, type, nothing, NULL, 0, "");
+}
+
 static LLVMAttributeRef attribute(const Builder *b, const char *name, uint64_t value)
 {
     return LLVMCreateEnumAttribute(b->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), value);
@@ -372,7 +383,7 @@ static LLVMTypeRef signature(LLVMTypeRef result, const Ref *args, unsigned count
     return LLVMFunctionType(result, params, count, false);
 }
 
-/* A function that keeps the general registers while it calls its last argument with the others. */
+/* A function that keeps its caller's registers while it calls its last argument with the others. */
 static Ref relay_for(const Builder *b, Ref *args, unsigned count)
 {
     char name[] = {'r', 'e', 'l', 'a', 'y', (char)('0' + count), 0};
@@ -388,6 +399,7 @@ static Ref relay_for(const Builder *b, Ref *args, unsigned count)
 
     Label caller = LLVMGetInsertBlock(b->at);
     ll_move_to(b, LLVMAppendBasicBlockInContext(b->context, relay, ""));
+    ll_keep_vectors(b, relay);
     LLVMBuildCall2(b->at, signature(nothing, args, count - 1), params[count - 1], params, count - 1, "");
     LLVMBuildRetVoid(b->at);
     ll_move_to(b, caller);
@@ -401,7 +413,7 @@ void ll_call_rarely(const Builder *b, Ref function, Ref *args, unsigned count)
     all[count] = function;
     Ref relay = relay_for(b, all, count + 1);
     Ref call = LLVMBuildCall2(b->at, LLVMGlobalGetValueType(relay), relay, all, count + 1, "");
-    LLVMSetInstructionCallConv(call, LLVMPreserveMostCallConv);
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(relay));
 }
 
 Ref ll_call_predicate(const Builder *b, Ref function, Ref *args, unsigned count)

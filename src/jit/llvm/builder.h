@@ -15,6 +15,7 @@ typedef struct Builder {
     Ref function;
     LLVMTypeRef i1, i8, i32, i64, ptr;
     unsigned vector_bits; /* of the host's registers; only x86 has more than 128 */
+    unsigned vector_count;
     bool converts_halves;
     bool has_mask_registers; /* so a masked store costs no more than a plain one */
 } Builder;
@@ -119,6 +120,9 @@ void ll_store_uncached(const Builder *b, Ref value, Ref pointer, unsigned alignm
 
 /* A field of a C structure, which does not change while the function runs. */
 Ref ll_load_fixed(const Builder *b, LLVMTypeRef type, Ref structure, size_t offset);
+
+/* Keeps LLVM from holding on to what was loaded before, in order to save loading it again. */
+void ll_forget_loads(const Builder *b);
 
 /* Of the elements whose conditions hold. */
 void ll_store_masked(const Builder *b, Ref vector, Ref pointer, unsigned alignment, Ref conditions);

@@ -61,14 +61,14 @@ static Ref on_reals(const Builder *b, const char *operation, const Ref *args, un
 {
     char name[64];
     snprintf(name, sizeof name, "llvm.x86.avx512.%s.p%c.512", operation, is_single(args[0]) ? 's' : 'd');
-    unsigned width = reals_in_512(args[0]);
+    unsigned width = reals_in_512(args[0]), part_count = LLVMGetVectorSize(LLVMTypeOf(args[0])) / width;
     Ref parts[ELEMENTS / 8] = {0}, pieces[MOST_ARGUMENTS];
-    for (unsigned part = 0; part < ELEMENTS / width; part++) {
+    for (unsigned part = 0; part < part_count; part++) {
         for (unsigned i = 0; i < count; i++)
             pieces[i] = ll_is_vector(args[i]) ? part_of(b, args[i], width, part) : args[i];
         parts[part] = ll_plain_intrinsic(b, name, pieces, count);
     }
-    return ll_concatenate(b, parts, ELEMENTS / width);
+    return ll_concatenate(b, parts, part_count);
 }
 
 static Ref no_mask(const Builder *b, Ref reals)
@@ -110,4 +110,15 @@ Ref ll_directed(const Builder *b, const char *operation, Rounding rounding, cons
                             : rounding == ROUND_RP ? ROUND_UP
                                                    : ROUND_TO_ZERO);
     return on_reals(b, operation, args, count + 1);
+}
+
+/* LLVM would clear the registers' upper halves on the way out, after restoring them. */
+void ll_keep_vectors(const Builder *b, Ref function)
+{
+    if (b->vector_bits != 256)
+        return;
+    LLVMSetFunctionCallConv(function, LLVMPreserveAllCallConv);
+    LLVMAddTargetDependentFunctionAttr(function, "target-cpu", "x86-64");
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", "+avx,-vzeroupper");
+    ll_plain_intrinsic(b, "llvm.x86.avx.vzeroupper", NULL, 0);
 }

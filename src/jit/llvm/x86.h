@@ -1,4 +1,4 @@
-/* What LLVM offers only under the names of x86's own instructions. The vectors have 32 elements. Each
+/* What LLVM offers only under the names of x86's own instructions. The vectors fill whole registers. Each
  * function returns NULL for scalars, and on a host that has no quick way. */
 #pragma once
 
@@ -17,3 +17,7 @@ Ref ll_scale(const Builder *b, Ref x, Ref exponent);
 /* "add", "sub", "mul", "div" or "vfmadd", rounded down, up or towards zero. */
 Ref ll_directed(const Builder *b, const char *operation, Rounding rounding, const Ref *operands,
                 unsigned count);
+
+/* At the start of a function, has it save the vector registers too. Only with AVX2: LLVM's convention for
+ * that leaves out the wider ones. */
+void ll_keep_vectors(const Builder *b, Ref function);
