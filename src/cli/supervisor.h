@@ -30,6 +30,3 @@ Status supervise_unrecorded(const ReadyJob *ready, Run *run);
 /* Removes the records and ends as the program did: by its signal, or else by returning its exit status. `own`
  * takes the place of a success. */
 int conclude(const Run *run, Status own);
-
-/* Returns a status only if the signal does not end us. */
-int die_by(int number);

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "cli/output_file.h"
-#include "cli/supervisor.h"
 #include "cli/sweep/plan.h"
 #include "cli/sweep/runners.h"
+#include "cli/warden.h"
 #include "device/address_space.h"
 #include "host/processors.h"
 

@@ -1,37 +1,10 @@
 #include "host/registers.h"
 
 #include "base/bits.h"
-#include "ir/liveness.h"
+#include "ir/pressure.h"
 
 /* What machine code needs besides: a stack pointer, and room to form addresses. */
 enum { OVERHEAD_REGISTERS = 8 };
-
-/* The live registers at one point, during a walk backwards through a block. */
-typedef struct Pressure {
-    const Function *function;
-    Bitset live, costly;
-    uint32_t words, peak;
-} Pressure;
-
-static void set_live(Pressure *pressure, uint32_t reg, bool live)
-{
-    Type type = pressure->function->registers.at[reg].type;
-    if (type == TYPE_PRED || !bitset_has(pressure->costly, reg) || bitset_has(pressure->live, reg) == live)
-        return;
-    uint32_t words = type_bytes(type) > 4 ? 2 : 1;
-    (live ? bitset_add : bitset_remove)(pressure->live, reg);
-    pressure->words += live ? words : -words;
-    pressure->peak = MAX(pressure->peak, pressure->words);
-}
-
-static void walk_back(Pressure *pressure, const Instr *instr)
-{
-    for (unsigned i = 0; i < instr->operand_count; i++) {
-        bool is_source = i >= instr->destination_count;
-        if (instr->operands[i].kind == OPERAND_REGISTER && (is_source || !instr_is_guarded(instr)))
-            set_live(pressure, instr->operands[i].index, is_source);
-    }
-}
 
 /* Machine code reads arguments and constants where they lie, so a copy of one takes no register. */
 static bool only_copies_constant(const Instr *instr, Bitset costly)
@@ -63,19 +36,16 @@ static Bitset costly_registers(const Function *function, Arena *arena)
 static uint32_t peak_words(const Function *function, Arena *arena)
 {
     Liveness liveness = liveness_of(function, arena);
-    Pressure pressure = {.function = function,
-                         .live = bitset_new(arena, function->registers.count),
-                         .costly = costly_registers(function, arena)};
-    for (uint32_t b = 0; b < function->blocks.count; b++) {
-        BITSET_FOR_EACH (member, liveness.out[b])
-            set_live(&pressure, liveness.carried.at[member], true);
-        const Block *block = &function->blocks.at[b];
-        for (uint32_t i = block->instrs.count; i-- > 0;)
-            walk_back(&pressure, &block->instrs.at[i]);
-        BITSET_FOR_EACH (member, liveness.in[b])
-            set_live(&pressure, liveness.carried.at[member], false);
+    uint8_t *words = NEW_ARRAY(arena, uint8_t, function->registers.count);
+    Bitset costly = costly_registers(function, arena);
+    BITSET_FOR_EACH (reg, costly) {
+        Type type = function->registers.at[reg].type;
+        words[reg] = type == TYPE_PRED ? 0 : type_bytes(type) > 4 ? 2 : 1;
     }
-    return pressure.peak;
+    LiveWeight live = live_weight_create(function, words, arena);
+    for (uint32_t block = 0; block < function->blocks.count; block++)
+        live_weight_walk_block(&live, function, &liveness, block);
+    return live.peak;
 }
 
 static uint32_t program_peak(const Program *program, Arena *arena)

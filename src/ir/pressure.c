@@ -16,7 +16,15 @@ void live_weight_set(LiveWeight *live, uint32_t reg, bool is_live)
     live->peak = MAX(live->peak, live->now);
 }
 
-void live_weight_set_all(LiveWeight *live, const Liveness *liveness, Bitset members, bool is_live)
+uint32_t live_weight_of(const LiveWeight *live, const Liveness *liveness, Bitset members)
+{
+    uint32_t sum = 0;
+    BITSET_FOR_EACH (member, members)
+        sum += live->weights[liveness->carried.at[member]];
+    return sum;
+}
+
+static void set_all(LiveWeight *live, const Liveness *liveness, Bitset members, bool is_live)
 {
     BITSET_FOR_EACH (member, members)
         live_weight_set(live, liveness->carried.at[member], is_live);
@@ -31,4 +39,13 @@ void live_weight_walk(LiveWeight *live, const Instr *first, const Instr *end)
                 live_weight_set(live, instr->operands[i].index, is_source);
         }
     }
+}
+
+void live_weight_walk_block(LiveWeight *live, const Function *function, const Liveness *liveness,
+                            uint32_t index)
+{
+    const Block *block = &function->blocks.at[index];
+    set_all(live, liveness, liveness->out[index], true);
+    live_weight_walk(live, block->instrs.at, block->instrs.at + block->instrs.count);
+    set_all(live, liveness, liveness->in[index], false);
 }

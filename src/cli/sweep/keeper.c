@@ -80,7 +80,8 @@ static StepEnding run_tool(Keeper *keeper, Tool tool, bool only_builds)
         append_words(arena, &words, job->kernel_options);
     }
     append_words(arena, &words, job->words);
-    keeper->log_start = strlen(read_own(keeper, LOG_FILE));
+    struct stat log;
+    keeper->log_start = stat(in_folder(arena, keeper->folder, LOG_FILE), &log) == 0 ? (size_t)log.st_size : 0;
     return run_step(arena, keeper->folder, words,
                     only_builds ? compiling_limits
                                 : (StepLimits){job->timeout_ns + REPORTING_NS, job->memory_bytes});

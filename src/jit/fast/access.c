@@ -1,7 +1,5 @@
 #include "jit/fast/access.h"
 
-#include "jit/fast/parts.h"
-
 OpenWindow open_window(const Access *a)
 {
     const Builder *b = a->b;
@@ -80,7 +78,7 @@ Access access_of(FastEmitter *f, Operation *op)
                     type_bytes(instr->type)};
 }
 
-static bool emit_by_shape(FastEmitter *f, Operation *op)
+bool emit_access(FastEmitter *f, Operation *op)
 {
     const Instr *instr = op->instr;
     Access a = access_of(f, op);
@@ -97,11 +95,4 @@ static bool emit_by_shape(FastEmitter *f, Operation *op)
         return false;
     }
     return true;
-}
-
-bool emit_access(FastEmitter *f, Operation *op)
-{
-    return is_vector_access(op->instr, &op->operands[op->instr->destination_count].shape)
-               ? emit_by_shape(f, op)
-               : emit_for_whole_warp(f, op, emit_by_shape);
 }

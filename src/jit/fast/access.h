@@ -59,11 +59,17 @@ void transfer_rows(const Access *a, const Shape *shape, const Ref *rows);
 /* The same for the whole warp's, which lie end to end. */
 void transfer_packed(const Access *a, Ref packed);
 
-/* A lane at a time, at `base` plus each lane's unsigned offset. A gather leaves the elements packed in the
- * staging area. It reads `safe_offset` for an inactive lane; with NULL, every lane's own offset is safe. */
+/* Each lane's element is at `base` plus its unsigned offset, in units of so many bytes. */
+typedef struct Places {
+    Ref base, offsets;
+    unsigned unit;
+    Ref safe_offset; /* what an inactive lane may read; NULL if every lane's own offset is safe */
+} Places;
+
+/* A lane at a time. A gather leaves the elements packed in the staging area. */
 Ref staging_area(const Access *a);
-void gather_to_staging(const Access *a, Ref base, Ref offsets, Ref safe_offset);
-void scatter(const Access *a, Ref base, Ref offsets);
+void gather_to_staging(const Access *a, Places places);
+void scatter(const Access *a, Places places);
 
 /* An atomic in shared memory needs no lock, only its lanes in order. */
-void update_lanes(const Access *a, Ref base, Ref offsets);
+void update_lanes(const Access *a, Places places);

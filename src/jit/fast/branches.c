@@ -170,6 +170,7 @@ void begin_block(RegionEmitter *r, uint32_t block)
     if (is_part(e->rows))
         e->active = ll_and(r->b, e->active, part_mask(e->rows));
     e->kept = &r->plan->kept[block];
+    r->fast.block = &r->plan->function->blocks.at[block];
     r->fast.in_tight_loop = r->plan->in_tight_loop[block];
 }
 

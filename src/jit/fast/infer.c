@@ -74,12 +74,6 @@ bool is_dense_access(const Instr *instr, int64_t stride)
            (instr->op == OP_LD && spread <= MAX_LOAD_SPREAD && distance <= MAX_DENSE_BYTES);
 }
 
-bool is_vector_access(const Instr *instr, const Shape *address)
-{
-    return is_linear_access(instr, address) && is_dense_access(instr, address->stride) &&
-           space_of_access(instr, address) != SPACE_LOCAL;
-}
-
 /* Counts up from a multiple of the row's width. */
 static Shape counting(const Geometry *geometry, bool per_row, uint64_t max)
 {

@@ -45,9 +45,6 @@ bool is_scattered_access(const Instr *instr);
 /* Whether a row is cheaper as one wide vector and a shuffle than a lane at a time. */
 bool is_dense_access(const Instr *instr, int64_t stride);
 
-/* Linear, dense, and not in local memory. */
-bool is_vector_access(const Instr *instr, const Shape *address);
-
 enum { MAX_LOAD_SPREAD = 8, MAX_STORE_SPREAD = 4 }; /* in elements */
 
 /* Whether each row of a linear value keeps its sign, and crosses no multiple of 2^bits. */

@@ -12,7 +12,7 @@ enum {
 typedef struct LaneWork {
     const Access *access;
     Ref base;
-    unsigned offset_bits;
+    unsigned offset_bits, unit;
 } LaneWork;
 
 typedef void LaneStep(const LaneWork *work, Ref lane);
@@ -84,10 +84,10 @@ static Ref offsets_area(const Access *a)
     return scratch_operand(&a->f->emitter, a->instr->destination_count);
 }
 
-static LaneWork lay_out(const Access *a, Ref base, Ref offsets)
+static LaneWork lay_out(const Access *a, Places places)
 {
-    ll_store(a->b, offsets, offsets_area(a), _Alignof(Lanes));
-    return (LaneWork){a, base, ll_bits(offsets)};
+    ll_store(a->b, places.offsets, offsets_area(a), _Alignof(Lanes));
+    return (LaneWork){a, places.base, ll_bits(places.offsets), places.unit};
 }
 
 static Ref lane_pointer(const LaneWork *work, Ref lane)
@@ -96,7 +96,7 @@ static Ref lane_pointer(const LaneWork *work, Ref lane)
     unsigned bytes = work->offset_bits / 8;
     Ref offset = ll_load(b, ll_int(b, work->offset_bits),
                          element_at(b, offsets_area(work->access), lane, bytes), bytes);
-    return ll_offset(b, work->base, ll_resize(b, offset, 64, false));
+    return element_at(b, work->base, ll_resize(b, offset, 64, false), work->unit);
 }
 
 Ref staging_area(const Access *a)
@@ -139,28 +139,29 @@ static Ref all_are_active(const Access *a)
     return ll_is_zero(a->b, ll_not(a->b, a->op->active));
 }
 
-void gather_to_staging(const Access *a, Ref base, Ref offsets, Ref safe_offset)
+void gather_to_staging(const Access *a, Places places)
 {
     const Builder *b = a->b;
     Ref active = a->op->active, takes_all = ll_const(b->i1, true);
-    if (safe_offset && !LLVMIsAConstantInt(active)) {
-        offsets = ll_select(b, ll_from_mask(b, active), offsets, ll_splat(b, safe_offset, WARP_SIZE));
+    if (places.safe_offset && !LLVMIsAConstantInt(active)) {
+        places.offsets =
+            ll_select(b, ll_from_mask(b, active), places.offsets, ll_splat(b, places.safe_offset, WARP_SIZE));
         takes_all = ll_compare(b, LLVMIntUGT, ll_intrinsic(b, "llvm.ctpop", active), ll_i32(b, FEW_LANES));
-    } else if (safe_offset) {
+    } else if (places.safe_offset) {
         takes_all = all_are_active(a);
     }
-    LaneWork work = lay_out(a, base, offsets);
+    LaneWork work = lay_out(a, places);
     repeat_for_lanes(&work, copy_lane, gather_register, takes_all);
 }
 
-void scatter(const Access *a, Ref base, Ref offsets)
+void scatter(const Access *a, Places places)
 {
     Operation whole = *a->op;
     Access staged = *a;
     whole.active = ll_i32(a->b, ALL_LANES);
     staged.op = &whole;
     transfer_packed(&staged, staging_area(a));
-    LaneWork work = lay_out(a, base, offsets);
+    LaneWork work = lay_out(a, places);
     repeat_for_lanes(&work, copy_lane, unroll, all_are_active(a));
 }
 
@@ -194,13 +195,13 @@ static void update_lane(const LaneWork *work, Ref lane)
         ll_store(b, old, element_at(b, scratch_operand(e, 0), lane, a->bytes), a->bytes);
 }
 
-void update_lanes(const Access *a, Ref base, Ref offsets)
+void update_lanes(const Access *a, Places places)
 {
     Emitter *e = &a->f->emitter;
     unsigned operand = a->instr->destination_count + 1;
     if (!shape_is_uniform(&a->op->operands[operand].shape))
         pass_operand(e, a->op, operand);
-    LaneWork work = lay_out(a, base, offsets);
+    LaneWork work = lay_out(a, places);
     repeat_for_lanes(&work, update_lane, unroll, all_are_active(a));
     receive_results(e, a->op);
 }

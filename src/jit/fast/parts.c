@@ -103,24 +103,3 @@ void join_parts(const Parts *parts)
         }
     }
 }
-
-bool emit_for_whole_warp(FastEmitter *f, Operation *op, bool (*emit)(FastEmitter *, Operation *))
-{
-    Rows part = f->emitter.rows;
-    if (!is_part(part))
-        return emit(f, op);
-    const Instr *instr = op->instr;
-    Operation whole = *op;
-    for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
-        if (whole.operands[i].shape.kind == SHAPE_VARYING)
-            whole.operands[i].lanes = widen_lanes(part, whole.operands[i].lanes);
-    f->emitter.rows = whole_warp(part);
-    bool is_emitted = emit(f, &whole);
-    f->emitter.rows = part;
-    for (unsigned i = 0; is_emitted && i < instr->destination_count; i++) {
-        op->operands[i] = whole.operands[i];
-        if (whole.operands[i].shape.kind == SHAPE_VARYING && whole.operands[i].lanes)
-            op->operands[i].lanes = narrow_lanes(part, whole.operands[i].lanes);
-    }
-    return is_emitted;
-}

@@ -1,5 +1,5 @@
 /* Code whose values overflow the host's registers is emitted once for each part of the warp, with narrower
- * vectors. It has no store and nothing warp-wide, so no lane can tell. Masks stay as they are. */
+ * vectors. It has only arithmetic and vector loads, so no lane can tell. Masks stay as they are. */
 #pragma once
 
 #include "jit/fast/codegen.h"
@@ -22,6 +22,3 @@ Ref lanes_of_part(const Parts *parts, unsigned part);
 void begin_part(const Parts *parts, unsigned part);
 
 void join_parts(const Parts *parts);
-
-/* Emits an operation that knows nothing of parts, and keeps this part's results. */
-bool emit_for_whole_warp(FastEmitter *f, Operation *op, bool (*emit)(FastEmitter *, Operation *));

@@ -86,6 +86,15 @@ void find_unison(Plan *plan, Arena *arena);
 /* Whether the shapes alone show that a linear access is aligned and in bounds. */
 bool is_proven_access(const Plan *plan, const Instr *instr);
 
+static inline bool is_vector_load(const Plan *plan, const Instr *instr)
+{
+    if (instr->op != OP_LD || instr->ordering != ORDER_WEAK)
+        return false;
+    Shape address = shape_of_operand(plan->shapes, instr_address(instr));
+    return is_linear_access(instr, &address) && is_dense_access(instr, address.stride) &&
+           space_of_access(instr, &address) != SPACE_LOCAL;
+}
+
 /* Whether the kernel walks through memory once, in long rows. */
 static inline bool plan_streams(const Plan *plan)
 {

@@ -116,6 +116,7 @@ void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena
         .b = b,
         .plan = plan,
         .places = NEW_ARRAY(arena, Place, block_count),
+        .stretch_ends = find_stretches(plan, arena),
         .unemitted = bitset_new(arena, block_count),
         .occupied = bitset_new(arena, block_count),
     };

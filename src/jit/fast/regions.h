@@ -15,7 +15,8 @@ typedef struct RegionEmitter {
     Builder *b;
     const Plan *plan;
     const Region *region;
-    Place *places; /* by block */
+    Place *places;                /* by block */
+    const uint32_t *stretch_ends; /* by block: 0 unless one starts there */
     Bitset unemitted, occupied;
     Label next_warp, finished;
     /* In unison: */
@@ -51,6 +52,8 @@ typedef struct Stretch {
 #define FOR_EACH_IN_STRETCH(instr, plan, stretch)                                                            \
     for (uint32_t instr##_block = (stretch)->entry + 1; instr##_block < (stretch)->end; instr##_block++)     \
         VEC_FOR_EACH (instr, (plan)->function->blocks.at[instr##_block].instrs)
+
+const uint32_t *find_stretches(const Plan *plan, Arena *arena);
 
 /* In place of the block's terminator. False if the whole warp should go on together. */
 bool emit_stretch(RegionEmitter *r, uint32_t entry);

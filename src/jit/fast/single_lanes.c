@@ -35,7 +35,8 @@ static bool has_scalar_form(const Plan *plan, const Instr *load)
 {
     Shape address = shape_of_operand(plan->shapes, instr_address(load));
     return !instr_is_guarded(load) && space_of_access(load, &address) != SPACE_LOCAL &&
-           is_scattered_access(load) && (is_gather(plan, load) || shape_is_uniform(&address));
+           is_scattered_access(load) &&
+           (is_gather(plan, load) || (shape_is_uniform(&address) && load->space != SPACE_GENERIC));
 }
 
 /* A search, whose branches wait for its loads, does better with the misses of 32 lanes under way at once. */

@@ -26,14 +26,6 @@ static Shape shape_of(const FastEmitter *f, const Operand *operand)
     return shape_of_operand(f->plan->shapes, operand);
 }
 
-static bool is_vector_load(const FastEmitter *f, const Instr *instr)
-{
-    if (instr->op != OP_LD || instr->ordering != ORDER_WEAK)
-        return false;
-    Shape address = shape_of(f, instr_address(instr));
-    return is_vector_access(instr, &address);
-}
-
 static bool is_tested_load(const FastEmitter *f, const Instr *instr)
 {
     return instr->op == OP_LD && !is_proven_access(f->plan, instr);
@@ -49,11 +41,11 @@ static bool is_known_early(const FastEmitter *f, const Operand *operand)
 static bool comes_early(const FastEmitter *f, const Instr *instr)
 {
     bool is_early = instr->op == OP_LD ? instr->space == SPACE_PARAM && !is_tested_load(f, instr)
-                                       : !is_double_arithmetic(instr) &&
-                                             (instr->op == OP_SETP || instr->destination_count == 0 ||
-                                              shape_of(f, instr->operands).kind == SHAPE_LINEAR);
-    for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
-        is_early &= is_known_early(f, &instr->operands[i]);
+                                       : !is_double_arithmetic(instr);
+    FOR_EACH_OPERAND (operand, instr)
+        is_early &= operand >= instr_sources(instr)
+                        ? is_known_early(f, operand)
+                        : operand->type == TYPE_PRED || shape_of(f, operand).kind == SHAPE_LINEAR;
     for (const Operand *reg = instr->operands; reg != instr_sources(instr); reg++)
         if (reg->kind == OPERAND_REGISTER)
             f->late_in_run[reg->index] = is_early ? 0 : f->run_count;
@@ -68,7 +60,7 @@ static Run find_run(FastEmitter *f, const Instr *first, const Instr *limit, uint
     for (const Instr *instr = first; instr != limit; instr++) {
         bool has_doubles = run.doubles || is_double_arithmetic(instr);
         bool belongs = op_is(instr->op, OP_IS_PURE) ||
-                       (is_vector_load(f, instr) && is_known_early(f, instr_address(instr)));
+                       (is_vector_load(f->plan, instr) && is_known_early(f, instr_address(instr)));
         if (!belongs || instr_is_guarded(instr) ||
             instr - first >= (has_doubles ? LONGEST_WITH_DOUBLES : LONGEST_RUN))
             break;

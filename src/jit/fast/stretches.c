@@ -11,27 +11,28 @@ static bool is_invisible(const Instr *instr)
            (instr->op == OP_LD && instr->ordering == ORDER_WEAK);
 }
 
-static bool is_entered_elsewhere(const Plan *plan, uint32_t entry, uint32_t end)
+/* The first and the last of the blocks that lead to one. */
+typedef struct Approaches {
+    uint32_t first, last;
+} Approaches;
+
+static const Approaches *find_approaches(const Function *function, Arena *arena)
 {
-    for (uint32_t index = 0; index < plan->function->blocks.count; index++)
-        VEC_FOR_EACH (successor, plan->function->blocks.at[index].successors)
-            if ((index < entry || index >= end) && *successor > entry && *successor < end)
-                return true;
-    return false;
+    Approaches *approaches = NEW_ARRAY(arena, Approaches, function->blocks.count);
+    for (uint32_t index = function->blocks.count; index-- > 0;)
+        VEC_FOR_EACH (successor, function->blocks.at[index].successors)
+            approaches[*successor] = (Approaches){index, MAX(index, approaches[*successor].last)};
+    return approaches;
 }
 
 /* Where the shortest stretch from `entry` ends, if it has a loop and no lane can see what another does in it.
  * Otherwise 0. */
-static uint32_t find_end(const Plan *plan, uint32_t entry)
+static uint32_t find_end(const Plan *plan, const Approaches *approaches, uint32_t entry)
 {
-    const Block *blocks = plan->function->blocks.at;
-    uint32_t end = entry + 2, size = 0, loops = 0, open = 0;
-    if (block_terminator(&blocks[entry])->op != OP_BRA || plan->site_count > MOST_SITES)
-        return 0;
-    for (uint32_t index = entry; index < end; index++) {
-        const Block *block = &blocks[index];
-        if (end >= flow_exit(&plan->flow))
-            return 0;
+    uint32_t end = entry + 2, size = 0;
+    bool loops = false;
+    for (uint32_t index = entry; index < end && end < flow_exit(&plan->flow); index++) {
+        const Block *block = &plan->function->blocks.at[index];
         VEC_FOR_EACH (successor, block->successors) {
             if (*successor <= entry)
                 return 0;
@@ -39,14 +40,34 @@ static uint32_t find_end(const Plan *plan, uint32_t entry)
         }
         if (index == entry)
             continue;
+        if (approaches[index].first < entry || plan->stops[index] != STOP_NONE)
+            return 0;
+        end = MAX(end, approaches[index].last + 1);
+        loops |= block->is_latch;
         VEC_FOR_EACH (instr, block->instrs)
-            if (!is_invisible(instr) || ++size > MOST_INSTRUCTIONS || plan->stops[index] != STOP_NONE)
+            if (!is_invisible(instr) || ++size > MOST_INSTRUCTIONS)
                 return 0;
-        loops += block->is_latch;
-        if (index + 1 == end && is_entered_elsewhere(plan, entry, end) && open++ < MOST_INSTRUCTIONS)
-            end++;
     }
     return loops && end < flow_exit(&plan->flow) ? end : 0;
+}
+
+const uint32_t *find_stretches(const Plan *plan, Arena *arena)
+{
+    const Function *function = plan->function;
+    const Approaches *approaches = find_approaches(function, arena);
+    uint32_t *ends = NEW_ARRAY(arena, uint32_t, function->blocks.count);
+    for (uint32_t entry = 0; entry < function->blocks.count && plan->site_count <= MOST_SITES; entry++)
+        if (block_terminator(&function->blocks.at[entry])->op == OP_BRA)
+            ends[entry] = find_end(plan, approaches, entry);
+    return ends;
+}
+
+static bool has_only_vector_loads(const Plan *plan, const Stretch *stretch)
+{
+    FOR_EACH_IN_STRETCH (instr, plan, stretch)
+        if (instr->op == OP_LD && !is_vector_load(plan, instr))
+            return false;
+    return true;
 }
 
 static void emit_part(RegionEmitter *r, const Stretch *stretch, Label done)
@@ -82,7 +103,7 @@ static void emit_in_parts(RegionEmitter *r, const Stretch *stretch, unsigned lan
 bool emit_stretch(RegionEmitter *r, uint32_t entry)
 {
     FastEmitter *f = &r->fast;
-    Stretch stretch = {entry, .end = is_part(f->emitter.rows) ? 0 : find_end(r->plan, entry)};
+    Stretch stretch = {entry, .end = is_part(f->emitter.rows) ? 0 : r->stretch_ends[entry]};
     if (!stretch.end)
         return false;
     stretch.usage = survey_stretch(&f->surveyor, entry, stretch.end);
@@ -90,7 +111,9 @@ bool emit_stretch(RegionEmitter *r, uint32_t entry)
     bool is_ragged = false;
     for (uint32_t index = entry + 1; index < stretch.end; index++)
         is_ragged |= r->plan->flow.divergent[index];
-    unsigned lanes = is_ragged ? WARP_SIZE : lanes_for_loop(&stretch.usage, r->plan, r->b);
+    unsigned lanes = is_ragged || !has_only_vector_loads(r->plan, &stretch)
+                         ? WARP_SIZE
+                         : lanes_for_loop(&stretch.usage, r->plan, r->b);
     bool is_by_lane = is_ragged && suits_single_lanes(r->plan, &stretch, f->arena);
     if (!is_by_lane && lanes == WARP_SIZE)
         return false;

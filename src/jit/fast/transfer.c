@@ -186,11 +186,11 @@ static void transfer_lane_by_lane(const Transfer *t)
         Ref start = ll_sub(b, ll_convert(b, LLVMPtrToInt, row_pointer(t, row), b->i64), origin);
         parts[row] = ll_add(b, ll_splat(b, start, t->width), along);
     }
-    Ref offsets = ll_concatenate(b, parts, rows_in_warp(t));
+    Places places = {t->rows[0], ll_concatenate(b, parts, rows_in_warp(t)), .unit = 1};
     if (a->instr->op == OP_ST) {
-        scatter(a, t->rows[0], offsets);
+        scatter(a, places);
     } else {
-        gather_to_staging(a, t->rows[0], offsets, NULL);
+        gather_to_staging(a, places);
         transfer_packed(a, staging_area(a));
     }
 }

@@ -43,13 +43,9 @@ static void note(const Surveyor *s, Usage *usage, const Operand *operand, bool i
     used->is_written |= is_written;
 }
 
-static bool takes_long(const Plan *plan, const Instr *instr)
+static bool takes_long(const Instr *instr)
 {
     switch (instr->op) {
-    case OP_LD: {
-        Shape address = shape_of_operand(plan->shapes, instr_address(instr));
-        return !is_vector_access(instr, &address);
-    }
     case OP_DIV:
     case OP_REM:
     case OP_RCP:
@@ -74,7 +70,7 @@ static void note_all(const Surveyor *s, Usage *usage, const Instr *first, const 
             shape_of_operand(s->plan->shapes, instr->operands).kind != SHAPE_VARYING)
             continue;
         usage->vector_instrs++;
-        usage->has_long_waits |= takes_long(s->plan, instr);
+        usage->has_long_waits |= takes_long(instr);
         if (instr->op == OP_FMA && is_half(instr->type))
             usage->lane_bytes = HALF_WORKING_BYTES;
     }
@@ -116,12 +112,6 @@ Usage survey_stretch(Surveyor *s, uint32_t entry, uint32_t end)
     note_all(s, &usage, branch, branch + 1);
     for (const Block *block = blocks + entry + 1; block != blocks + end; block++)
         note_all(s, &usage, block->instrs.at, block->instrs.at + block->instrs.count);
-    for (uint32_t index = entry + 1; index < end; index++) {
-        const Instr *first = blocks[index].instrs.at;
-        live_weight_set_all(&s->live, liveness, liveness->out[index], true);
-        live_weight_walk(&s->live, first, first + blocks[index].instrs.count);
-        live_weight_set_all(&s->live, liveness, liveness->in[index], false);
-    }
     VEC_FOR_EACH (used, usage.registers) {
         uint32_t reg = used->reg.index;
         bool is_kept = is_live(liveness, plan->kept[entry], reg);

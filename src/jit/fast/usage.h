@@ -15,9 +15,9 @@ typedef struct Used {
 
 typedef struct Usage {
     VEC(Used) registers;
-    uint32_t lane_bytes; /* the most that a lane of the varying ones holds at once */
+    uint32_t lane_bytes; /* in a run: the most that a lane of the varying ones holds at once */
     uint32_t vector_instrs;
-    bool has_long_waits; /* for a gather, a division or the like */
+    bool has_long_waits; /* for a division or the like */
 } Usage;
 
 /* What serves all the surveys of a kernel. */

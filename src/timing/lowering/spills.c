@@ -1,43 +1,16 @@
 /* The assembler says how much it spills, but not where. It is taken to be where too many values are live. */
-#include "ir/liveness.h"
+#include "ir/pressure.h"
 #include "timing/lowering/draft.h"
 
 enum { WORD_BYTES = 4, RELOAD_LEAD = 8 };
 
-static uint32_t words_of(const Function *function, uint32_t reg)
+static Pressure pressure_in(const Function *function, const Liveness *liveness, uint32_t index,
+                            LiveWeight *live)
 {
-    return (type_bits(function->registers.at[reg].type) + 16) / 32;
-}
-
-static uint32_t set_live(const Function *function, bool *live, const Operand *operand, bool is_live)
-{
-    if (operand->kind != OPERAND_REGISTER || live[operand->index] == is_live)
-        return 0;
-    live[operand->index] = is_live;
-    return words_of(function, operand->index);
-}
-
-static Pressure pressure_in(const Function *function, const Liveness *liveness, uint32_t index, bool *live)
-{
-    const Block *block = &function->blocks.at[index];
-    uint32_t words = 0, peak = 0;
-    BITSET_FOR_EACH (member, liveness->out[index]) {
-        live[liveness->carried.at[member]] = true;
-        words += words_of(function, liveness->carried.at[member]);
-    }
-    uint32_t left = words;
-    for (const Instr *instr = block->instrs.at + block->instrs.count; instr-- != block->instrs.at;) {
-        peak = MAX(peak, words);
-        FOR_EACH_OPERAND (operand, instr) {
-            if (operand < instr_sources(instr))
-                words -= set_live(function, live, operand, false);
-            else
-                words += set_live(function, live, operand, true);
-        }
-    }
-    BITSET_FOR_EACH (member, liveness->in[index])
-        live[liveness->carried.at[member]] = false;
-    return (Pressure){words, .peak = MAX(peak, words), .left = left};
+    live->peak = 0;
+    live_weight_walk_block(live, function, liveness, index);
+    return (Pressure){live_weight_of(live, liveness, liveness->in[index]), .peak = live->peak,
+                      .left = live_weight_of(live, liveness, liveness->out[index])};
 }
 
 /* However long a crowded block is, it stores each value that it leaves behind about once, and loads each that
@@ -62,10 +35,13 @@ Pressure *find_pressures(Arena *arena, const Function *function, Allotment allot
 {
     Liveness liveness = liveness_of(function, arena);
     Pressure *pressures = NEW_ARRAY(arena, Pressure, function->blocks.count);
-    bool *live = NEW_ARRAY(arena, bool, function->registers.count);
+    uint8_t *words = NEW_ARRAY(arena, uint8_t, function->registers.count);
+    for (uint32_t reg = 0; reg < function->registers.count; reg++)
+        words[reg] = (uint8_t)((type_bits(function->registers.at[reg].type) + 16) / 32);
+    LiveWeight live = live_weight_create(function, words, arena);
     uint32_t highest = 0;
     for (uint32_t i = 0; i < function->blocks.count; i++) {
-        pressures[i] = pressure_in(function, &liveness, i, live);
+        pressures[i] = pressure_in(function, &liveness, i, &live);
         highest = MAX(highest, pressures[i].peak);
     }
     if (!function->is_kernel)
