@@ -19,6 +19,7 @@ static const struct {
     [TREATED_VECTOR_LOAD] = {"vector load", "vector loads", false},
     [TREATED_STRIDED_LOAD] = {"strided load", "strided loads", false},
     [TREATED_GATHER] = {"gather", "gathers", true},
+    [TREATED_LANE_LOAD] = {"load in a loop for each lane", "loads in a loop for each lane", true},
     [TREATED_SCALAR_STORE] = {"scalar store", "scalar stores", false},
     [TREATED_VECTOR_STORE] = {"vector store", "vector stores", false},
     [TREATED_STRIDED_STORE] = {"strided store", "strided stores", false},

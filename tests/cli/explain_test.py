@@ -28,6 +28,7 @@ class ExplainTest(CommandTest):
             "scattered": "1 scatter",
             "shared": "1 atomic, lane by lane",
             "global": "1 vector load, 1 call for atom",
+            "own": "1 load in a loop for each lane",
             "rows": "1 vector store",
         }
         self.assertEqual({label: rows[label][2] for label in expected}, expected)

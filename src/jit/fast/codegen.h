@@ -19,12 +19,19 @@ typedef struct Compared {
     Ref holds_for_all, holds_for_none;
 } Compared;
 
+/* What only the emitter knows, for `softwarp explain`. Both are NULL otherwise. */
+typedef struct Notes {
+    bool *is_called;  /* by site */
+    bool *is_by_lane; /* by block */
+} Notes;
+
 typedef struct FastEmitter {
     Emitter emitter; /* first, so that the specialiser can find the rest */
     Builder *b;
     const Plan *plan;
     Arena *arena;
     RangeTest *tests; /* by window */
+    Notes notes;
     Surveyor surveyor;
     uint32_t run_count, *late_in_run; /* by register: the run that loads it, or needs a load to compute it */
     /* Of the function being emitted: */
@@ -38,7 +45,7 @@ typedef struct FastEmitter {
 
 /* Emits a RegionCode for each region. `context` is the Plan. */
 void emit_regions(Builder *b, const void *context, Arena *arena);
-void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena *arena);
+void emit_regions_with_notes(Builder *b, const Plan *plan, Notes notes, Arena *arena);
 
 void explain_instructions(const Plan *plan, const Vectors *vectors, Explanation *explanation, Arena *arena);
 

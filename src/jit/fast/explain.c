@@ -3,15 +3,16 @@
 #include "jit/fast/codegen.h"
 #include "jit/llvm/backend.h"
 
-/* Only the emitter knows what it has no code for, so it runs once more, for nothing else. */
-static const bool *find_calls(const Plan *plan, const Vectors *vectors, Arena *arena)
+/* The emitter runs once more, for nothing else. */
+static Notes take_notes(const Plan *plan, const Vectors *vectors, Arena *arena)
 {
-    bool *called = NEW_ARRAY(arena, bool, plan->site_count);
+    Notes notes = {NEW_ARRAY(arena, bool, plan->site_count),
+                   NEW_ARRAY(arena, bool, plan->function->blocks.count)};
     Builder b;
     backend_begin(&b, vectors);
-    emit_regions_noting_calls(&b, plan, called, arena);
+    emit_regions_with_notes(&b, plan, notes, arena);
     backend_end(&b);
-    return called;
+    return notes;
 }
 
 static Treatment treatment_of_access(const Plan *plan, const Instr *instr)
@@ -34,8 +35,14 @@ static Treatment treatment_of_access(const Plan *plan, const Instr *instr)
     return loads ? TREATED_STRIDED_LOAD : TREATED_STRIDED_STORE;
 }
 
-static Treatment treatment_of(const Plan *plan, const Block *block, const Instr *instr)
+static Treatment treatment_of(const Plan *plan, Notes notes, uint32_t index, const Instr *instr)
 {
+    const Block *block = &plan->function->blocks.at[index];
+    uint32_t site = plan->first_site[index] + (uint32_t)(instr - block->instrs.at);
+    if (notes.is_called[site])
+        return TREATED_CALL;
+    if (notes.is_by_lane[index])
+        return instr->op == OP_LD && instr->space != SPACE_PARAM ? TREATED_LANE_LOAD : TREATED_SCALAR;
     if (instr->op == OP_LD || instr->op == OP_ST || instr->op == OP_ATOM)
         return treatment_of_access(plan, instr);
     if (instr == block_terminator(block)) {
@@ -68,7 +75,7 @@ static bool does_nothing(const Block *block, const Instr *instr)
 
 void explain_instructions(const Plan *plan, const Vectors *vectors, Explanation *explanation, Arena *arena)
 {
-    const bool *called = find_calls(plan, vectors, arena);
+    Notes notes = take_notes(plan, vectors, arena);
     bool *is_usual = NEW_ARRAY(arena, bool, plan->function->blocks.count);
     is_usual[0] = true;
     for (uint32_t index = 0; index < plan->function->blocks.count; index++) {
@@ -77,12 +84,9 @@ void explain_instructions(const Plan *plan, const Vectors *vectors, Explanation 
             continue;
         VEC_FOR_EACH (successor, block->successors)
             is_usual[*successor] = true;
-        const bool *is_call = &called[plan->first_site[index]];
         VEC_FOR_EACH (instr, block->instrs)
             if (!does_nothing(block, instr))
                 VEC_PUSH(arena, explanation->instrs,
-                         place_instr(instr, is_call[instr - block->instrs.at]
-                                                ? TREATED_CALL
-                                                : treatment_of(plan, block, instr)));
+                         place_instr(instr, treatment_of(plan, notes, index, instr)));
     }
 }

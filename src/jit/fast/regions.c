@@ -105,7 +105,7 @@ static void emit_region(RegionEmitter *r, const char *name)
     LLVMBuildRet(b->at, ll_get(b, counter));
 }
 
-void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena *arena)
+void emit_regions_with_notes(Builder *b, const Plan *plan, Notes notes, Arena *arena)
 {
     uint32_t block_count = plan->function->blocks.count;
     RegionEmitter r = {
@@ -120,7 +120,8 @@ void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena
         .unemitted = bitset_new(arena, block_count),
         .occupied = bitset_new(arena, block_count),
     };
-    r.fast.emitter.called = called;
+    r.fast.notes = notes;
+    r.fast.emitter.called = notes.is_called;
     r.fast.emitter.shapes = plan->shapes;
     r.fast.emitter.liveness = &plan->liveness;
     r.fast.emitter.specialise = specialise;
@@ -136,5 +137,5 @@ void emit_regions_noting_calls(Builder *b, const Plan *plan, bool *called, Arena
 
 void emit_regions(Builder *b, const void *context, Arena *arena)
 {
-    emit_regions_noting_calls(b, context, NULL, arena);
+    emit_regions_with_notes(b, context, (Notes){0}, arena);
 }

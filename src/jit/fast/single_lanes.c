@@ -102,6 +102,8 @@ static void emit_scalar_blocks(RegionEmitter *r, const Stretch *stretch)
     for (uint32_t index = stretch->entry + 1; index < stretch->end; index++) {
         const Block *block = &plan->function->blocks.at[index];
         ll_move_to(r->b, labels[index]);
+        if (r->fast.notes.is_by_lane)
+            r->fast.notes.is_by_lane[index] = true;
         if (block->is_latch)
             check_cancelled(r, index);
         for (uint32_t i = 0; i + 1 < block->instrs.count; i++)

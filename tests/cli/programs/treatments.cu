@@ -41,6 +41,15 @@ __global__ void plane(float *out)
     out[threadIdx.y * 100 + blockIdx.x * blockDim.x + threadIdx.x] = 1;
 }
 
+__global__ void ragged(float *out, const float *in, const int *starts)
+{
+    float sum = 0;
+#pragma unroll 1
+    for (int j = starts[threadIdx.x]; j < starts[threadIdx.x + 1]; j++)
+        sum += in[j]; // own
+    out[threadIdx.x] = sum;
+}
+
 int main()
 {
     float *out, *in;
@@ -55,6 +64,7 @@ int main()
     square<<<1, dim3(8, 8)>>>(out);
     square<<<1, dim3(32, 2)>>>(out);
     plane<<<4, dim3(8, 8)>>>(out);
+    ragged<<<1, 32>>>(out, in, index);
     puts(cudaGetErrorName(cudaDeviceSynchronize()));
     return 3;
 }
