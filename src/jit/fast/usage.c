@@ -94,8 +94,9 @@ Usage survey_run(Surveyor *s, const Instr *first, const Instr *end)
         uint32_t reg = used->reg.index;
         bool is_carried = s->plan->liveness.member[reg] != NOT_CARRIED;
         used->comes_in |= is_carried;
-        used->goes_out = used->is_written && (is_carried || used->reads < s->counts.reads[reg]);
-        live_weight_set(&s->live, reg, used->goes_out);
+        used->goes_out = used->is_written; /* even one that nothing reads may be a later gather's index */
+        live_weight_set(&s->live, reg,
+                        used->is_written && (is_carried || used->reads < s->counts.reads[reg]));
     }
     live_weight_walk(&s->live, first, end);
     finish(s, &usage);

@@ -62,12 +62,12 @@ Rig *rig_with_functions(const char *functions, const char *body, uint32_t thread
     return rig;
 }
 
-Reach rig_reach(const Rig *rig)
+RigReach rig_reach(const Rig *rig)
 {
     Span span;
     assert_true(address_space_span(rig->launch.memory, rig->out_address, &span));
     int32_t first = (int32_t)(span.start - rig->out_address) / (int32_t)sizeof *rig->out;
-    return (Reach){first, first + (int32_t)(span.size / sizeof *rig->out)};
+    return (RigReach){first, first + (int32_t)(span.size / sizeof *rig->out)};
 }
 
 Rig *rig_create(const char *body, uint32_t threads)

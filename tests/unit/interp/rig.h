@@ -32,11 +32,11 @@ FaultKind rig_run(Rig *rig);
 void rig_free(Rig *rig);
 
 /* The words that a kernel may touch without a fault, as indices of Rig.out: whole pages of them. */
-typedef struct Reach {
+typedef struct RigReach {
     int32_t first, end;
-} Reach;
+} RigReach;
 
-Reach rig_reach(const Rig *rig);
+RigReach rig_reach(const Rig *rig);
 
 /* Runs the rig without a fault, checks that out[t] is `expected` for each t below `count`, and frees it. */
 #define EXPECT_OUT(rig_, count, expected)                                                                    \

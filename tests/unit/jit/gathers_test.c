@@ -31,7 +31,7 @@ TEST(an_index_keeps_its_sign)
 static bool faults_with(const char *body, bool is_from_end, int32_t words)
 {
     Rig *rig = with_squares(body, 128);
-    Reach reach = rig_reach(rig);
+    RigReach reach = rig_reach(rig);
     rig->out[2048] = (uint32_t)((is_from_end ? reach.end : reach.first) + words - TABLE);
     Fault fault = fault_of(rig);
     assert_true(fault.kind == FAULT_NONE || (fault.kind == FAULT_ILLEGAL_ADDRESS && fault.thread.x == 75));
