@@ -28,7 +28,7 @@ static bool run_strip(Cta *cta, uint32_t count)
 {
     BlockState *state = state_of(cta);
     const Plan *plan = &state->engine->plan;
-    uint64_t width = cta->launch->block.x, reach = plan->takes_turns ? MAX_WARPS : plan->strip_reach;
+    uint64_t width = cta->launch->block.x, reach = plan->takes_turns ? WARPS_IN_TURN : plan->strip_reach;
     uint64_t thread = cta->place.x % STRIP_ALIGNMENT * width, end = thread + count * width;
     cta->place.x -= cta->place.x % STRIP_ALIGNMENT;
     for (uint64_t next; thread < end; thread = next) {

@@ -7,7 +7,10 @@
 #include "jit/emit/site.h"
 #include "jit/fast/plan.h"
 
-enum { MAX_WARPS = 32 };
+enum {
+    MAX_WARPS = 32,      /* of a block */
+    WARPS_IN_TURN = 256, /* of a strip: enough for the CPU's prefetchers to get under way */
+};
 
 /* A warp's position is the block where it stopped, or one of these. */
 enum { POSITION_START = -1, POSITION_FINISHED = -2 };
@@ -56,8 +59,8 @@ struct BlockState {
     const atomic_bool *cancelled;
     bool events[EVENT_COUNT];
     Tally arriving, released;
-    int32_t positions[MAX_WARPS + 1]; /* the one after the last warp is finished */
-    uint8_t trips[MAX_WARPS];         /* round polling loops, across barriers too */
+    int32_t positions[WARPS_IN_TURN + 1]; /* the one after the last warp is finished */
+    uint8_t trips[MAX_WARPS];             /* round polling loops, across barriers too */
     Strip strip;
     int32_t cancelled_at; /* the block where the code saw that, or POSITION_START */
 
@@ -82,7 +85,7 @@ static inline size_t record_offset(const Plan *plan, uint32_t warp)
 
 static inline uint32_t record_count(const Plan *plan)
 {
-    return plan->takes_turns ? MAX_WARPS : plan->geometry.warp_count;
+    return plan->takes_turns ? WARPS_IN_TURN : plan->geometry.warp_count;
 }
 
 static inline uint32_t history_offset(const Plan *plan, uint32_t site)
