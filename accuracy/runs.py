@@ -32,7 +32,7 @@ def predict(job: Job) -> list[float]:
 
 
 def measure(jobs: Sequence[Job], arch: str) -> list[list[float]]:
-    """Each job's figures. Every program is built before the first runs, so that no compiler disturbs a timing."""
+    """Each job's figures. All are built before the first runs, so that no compiler disturbs a timing."""
     recipes = [(*job.flags, *job.sources) for job in jobs]
     with tempfile.TemporaryDirectory() as folder:
         binaries = {recipe: Path(folder, str(i)) for i, recipe in enumerate(recipes)}
