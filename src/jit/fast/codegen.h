@@ -33,7 +33,8 @@ typedef struct FastEmitter {
     RangeTest *tests; /* by window */
     Notes notes;
     Surveyor surveyor;
-    uint32_t run_count, *late_in_run; /* by register: the run that loads it, or needs a load to compute it */
+    uint32_t run_count;
+    uint32_t *late_in_run; /* by register: the latest run that has it only after its range tests */
     /* Of the function being emitted: */
     Ref line; /* of a strip */
     Ref cta, state, warp_index, record, shared, params;

@@ -129,11 +129,11 @@ static unsigned room_in(const Builder *b)
     return (b->vector_count - SPARE_REGISTERS) * b->vector_bits / 8;
 }
 
-/* A part's words fill one register at least. */
+/* A quarter of the values may spill, at no cost that shows. A part's words fill one register at least. */
 static unsigned lanes_that_fit(unsigned lane_bytes, unsigned fewest, const Builder *b)
 {
     unsigned lanes = WARP_SIZE;
-    while (lanes > MAX(fewest, b->vector_bits / 32) && lanes * lane_bytes > room_in(b))
+    while (lanes > MAX(fewest, b->vector_bits / 32) && lanes * (lane_bytes * 3 / 4) > room_in(b))
         lanes /= 2;
     return lanes;
 }
@@ -144,7 +144,7 @@ unsigned lanes_for_run(const Usage *usage, const Builder *b)
 {
     if (usage->has_long_waits || usage->vector_instrs > LONGEST_SPLIT_RUN)
         return WARP_SIZE;
-    return lanes_that_fit(usage->lane_bytes * 3 / 4, MIN(2 * b->vector_bits / 32, WARP_SIZE / 2U), b);
+    return lanes_that_fit(usage->lane_bytes, MIN(2 * b->vector_bits / 32, WARP_SIZE / 2U), b);
 }
 
 unsigned lanes_for_loop(const Usage *usage, const Plan *plan, const Builder *b)
@@ -155,5 +155,5 @@ unsigned lanes_for_loop(const Usage *usage, const Plan *plan, const Builder *b)
             carried_bytes += lane_bytes_of(plan, used->reg.index);
     if (usage->has_long_waits || usage->vector_instrs > carried_bytes / 4 * INSTRS_PER_SPILL)
         return WARP_SIZE;
-    return lanes_that_fit(carried_bytes * 3 / 4, WARP_SIZE / 4, b);
+    return lanes_that_fit(carried_bytes, WARP_SIZE / 4, b);
 }
