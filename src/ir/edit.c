@@ -44,6 +44,14 @@ bool instr_reads(const Instr *instr, uint32_t reg)
     return names_register(instr_sources(instr), instr->operands + instr->operand_count, reg);
 }
 
+bool instr_reads_any(const Instr *instr, const bool *is_marked)
+{
+    for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
+        if (instr->operands[i].kind == OPERAND_REGISTER && is_marked[instr->operands[i].index])
+            return true;
+    return false;
+}
+
 bool instr_writes(const Instr *instr, uint32_t reg)
 {
     return names_register(instr->operands, instr_sources(instr), reg);

@@ -24,7 +24,8 @@ void block_jump(Arena *arena, Block *block, uint32_t target, SrcLoc loc);
 
 Operand add_register(Arena *arena, Function *function, Type type);
 
-bool instr_reads(const Instr *instr, uint32_t reg); /* as a source */
+bool instr_reads(const Instr *instr, uint32_t reg);              /* as a source */
+bool instr_reads_any(const Instr *instr, const bool *is_marked); /* by register */
 bool instr_writes(const Instr *instr, uint32_t reg);
 
 /* How many times each register is read, and how many times written. */

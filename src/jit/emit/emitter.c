@@ -159,13 +159,13 @@ static void emit_operation(Emitter *e, Operation *op)
         return;
     Ref doubtful = NULL;
     bool is_double = is_double_arithmetic(op->instr);
-    bool is_native = op_is(op->instr->op, OP_IS_PURE) && !(is_double && e->calls_for_doubles) &&
+    bool is_native = op_is(op->instr->op, OP_IS_PURE) && !(is_double && e->version == RUN_RARE) &&
                      (op->operands[0].shape.kind == SHAPE_LINEAR ? emit_bases : emit_lanes)(e, op, &doubtful);
     if (!is_native) {
-        if (e->called && !(is_double && e->calls_for_doubles))
+        if (e->called && !(is_double && e->version == RUN_RARE))
             e->called[op->site] = true;
         emit_call(e, op);
-    } else if (doubtful && !(is_double && e->trusts_doubles)) {
+    } else if (doubtful && !(is_double && e->version == RUN_USUAL)) {
         Detour detour = detour_create(e);
         ll_expect(e->rows.b, ll_not(e->rows.b, doubtful), detour.start);
         detour_begin(e, &detour, op);

@@ -15,6 +15,10 @@ typedef struct Operation {
     Value operands[MAX_OPERANDS];
 } Operation;
 
+/* Whether an instruction tests its own range, or its result for a double's NaN. In a run with two versions,
+ * the usual one trusts both, and the rare one makes calls. */
+typedef enum RunVersion { RUN_SINGLE, RUN_USUAL, RUN_RARE } RunVersion;
+
 struct Emitter {
     Rows rows;
     const Function *function;
@@ -38,7 +42,7 @@ struct Emitter {
     Ref active;
     const Liveness *liveness;
     const Bitset *kept; /* the registers whose inactive lanes must survive a write; NULL for none */
-    bool trusts_doubles, calls_for_doubles; /* in place of testing each result for a NaN */
+    RunVersion version;
 };
 
 Emitter emitter_create(const Builder *b, unsigned row_width, const Function *function, Arena *arena);

@@ -38,9 +38,8 @@ typedef struct FastEmitter {
     /* Of the function being emitted: */
     Ref line; /* of a strip */
     Ref cta, state, warp_index, record, shared, params;
-    const Block *block;               /* the one being emitted */
-    bool in_tight_loop;               /* it is */
-    bool trusts_ranges, is_repeating; /* it is the usual version of a run, or the rare one */
+    const Block *block; /* the one being emitted */
+    bool in_tight_loop; /* it is */
     Compared compared;
 } FastEmitter;
 

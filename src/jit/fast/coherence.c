@@ -30,10 +30,8 @@ static const bool *find_data(const Plan *plan, Arena *arena)
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_INSTR (instr, plan->function) {
-            bool has_data = !op_is(instr->op, OP_IS_PURE) && instr->op != OP_SREG;
-            for (const Operand *source = instr_sources(instr);
-                 source != instr->operands + instr->operand_count; source++)
-                has_data |= source->kind == OPERAND_REGISTER && is_data[source->index];
+            bool has_data =
+                (!op_is(instr->op, OP_IS_PURE) && instr->op != OP_SREG) || instr_reads_any(instr, is_data);
             for (const Operand *reg = instr->operands; has_data && reg != instr_sources(instr); reg++)
                 if (reg->kind == OPERAND_REGISTER && !is_data[reg->index] &&
                     !shape_is_uniform(&plan->shapes[reg->index]))

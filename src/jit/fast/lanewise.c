@@ -41,16 +41,9 @@ static void repeat_for_all(const LaneWork *work, LaneStep *step, GroupStep *grou
 
 static void repeat_for_active(const LaneWork *work, LaneStep *step)
 {
-    const Builder *b = work->access->b;
-    Ref active = ll_resize(b, work->access->op->active, 64, false);
-    Label before = ll_here(b), each = ll_label(b, "each_lane"), done = ll_label(b, "");
-    ll_jump(b, each);
-    ll_move_to(b, each);
-    Ref lanes = ll_phi(b, active, before), rest = ll_and(b, lanes, ll_sub(b, lanes, ll_like(lanes, 1)));
-    step(work, ll_intrinsic(b, "llvm.cttz", lanes, ll_const(b->i1, 1)));
-    ll_phi_add(lanes, rest, ll_here(b));
-    ll_branch(b, ll_is_zero(b, rest), done, each);
-    ll_move_to(b, done);
+    BitLoop lanes = ll_begin_bit_loop(work->access->b, work->access->op->active);
+    step(work, lanes.index);
+    ll_end_bit_loop(work->access->b, &lanes);
 }
 
 /* For every lane if `takes_all` holds, and otherwise for the active ones; in rising order. */
@@ -74,11 +67,6 @@ static void repeat_for_lanes(const LaneWork *work, LaneStep *step, GroupStep *gr
     ll_move_to(b, done);
 }
 
-static Ref element_at(const Builder *b, Ref array, Ref lane, unsigned bytes)
-{
-    return ll_offset(b, array, ll_mul(b, lane, ll_like(lane, bytes)));
-}
-
 static Ref offsets_area(const Access *a)
 {
     return scratch_operand(&a->f->emitter, a->instr->destination_count);
@@ -95,8 +83,8 @@ static Ref lane_pointer(const LaneWork *work, Ref lane)
     const Builder *b = work->access->b;
     unsigned bytes = work->offset_bits / 8;
     Ref offset = ll_load(b, ll_int(b, work->offset_bits),
-                         element_at(b, offsets_area(work->access), lane, bytes), bytes);
-    return element_at(b, work->base, ll_resize(b, offset, 64, false), work->unit);
+                         ll_element(b, offsets_area(work->access), lane, bytes), bytes);
+    return ll_element(b, work->base, ll_resize(b, offset, 64, false), work->unit);
 }
 
 Ref staging_area(const Access *a)
@@ -110,7 +98,7 @@ static void copy_lane(const LaneWork *work, Ref lane)
     const Builder *b = a->b;
     unsigned bytes = instr_access_bytes(a->instr);
     LLVMTypeRef type = bytes <= sizeof(uint64_t) ? ll_int(b, 8 * bytes) : LLVMVectorType(b->i32, bytes / 4);
-    Ref memory = lane_pointer(work, lane), staged = element_at(b, staging_area(a), lane, bytes);
+    Ref memory = lane_pointer(work, lane), staged = ll_element(b, staging_area(a), lane, bytes);
     bool loads = a->instr->op == OP_LD;
     ll_store(b, ll_load(b, type, loads ? memory : staged, a->bytes), loads ? staged : memory, a->bytes);
 }
@@ -130,7 +118,7 @@ static unsigned gather_register(const LaneWork *work, LaneStep *step, Ref first)
             ll_load(b, element_type(a), lane_pointer(work, ll_add(b, first, ll_i64(b, i))), a->bytes);
         gathered = LLVMBuildInsertElement(b->at, gathered, element, ll_i32(b, i), "");
     }
-    ll_store(b, gathered, element_at(b, staging_area(a), first, a->bytes), a->bytes);
+    ll_store(b, gathered, ll_element(b, staging_area(a), first, a->bytes), a->bytes);
     return count;
 }
 
@@ -189,10 +177,10 @@ static void update_lane(const LaneWork *work, Ref lane)
     Ref value = shape_is_uniform(&operand->shape)
                     ? operand->base[0]
                     : ll_load(b, element_type(a),
-                              element_at(b, scratch_operand(e, address + 1), lane, a->bytes), a->bytes);
+                              ll_element(b, scratch_operand(e, address + 1), lane, a->bytes), a->bytes);
     ll_store(b, combine(b, a->instr, old, value), cell, a->bytes);
     if (address && a->instr->operands[0].kind == OPERAND_REGISTER)
-        ll_store(b, old, element_at(b, scratch_operand(e, 0), lane, a->bytes), a->bytes);
+        ll_store(b, old, ll_element(b, scratch_operand(e, 0), lane, a->bytes), a->bytes);
 }
 
 void update_lanes(const Access *a, Places places)

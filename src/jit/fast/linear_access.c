@@ -188,10 +188,10 @@ void emit_linear_access(const Access *a)
 {
     if (is_proven_access(a->f->plan, a->instr)) {
         transfer_proven(a);
-    } else if (a->f->is_repeating) {
+    } else if (a->f->emitter.version == RUN_RARE) {
         call_miss_handler(a);
         receive_results(&a->f->emitter, a->op);
-    } else if (a->f->trusts_ranges) {
+    } else if (a->f->emitter.version == RUN_USUAL) {
         Ref rows[MAX_ROWS];
         find_rows(a, rows);
         transfer_rows(a, &a->address->shape, rows);

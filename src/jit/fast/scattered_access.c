@@ -54,8 +54,7 @@ static void load_or_store(const Access *a, Places places, Ref inside)
     Ref rows[MAX_ROWS], expected[MAX_ROWS];
     for (unsigned row = 0; row < row_count(e->rows, &shape); row++) {
         Ref first = ll_extract(b, addresses, ll_i32(b, (uint64_t)row * e->rows.width));
-        rows[row] =
-            ll_offset(b, places.base, ll_mul(b, ll_resize(b, first, 64, false), ll_i64(b, places.unit)));
+        rows[row] = ll_element(b, places.base, ll_resize(b, first, 64, false), places.unit);
         expected[row] = ll_add(b, ll_splat(b, first, e->rows.width), steps);
     }
     Ref in_order =

@@ -13,10 +13,8 @@ static const bool *find_loaded(const Plan *plan, const Stretch *stretch, Arena *
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_IN_STRETCH (instr, plan, stretch) {
-            bool has_data = instr->op == OP_LD && instr->space != SPACE_PARAM;
-            for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
-                has_data |=
-                    instr->operands[i].kind == OPERAND_REGISTER && is_loaded[instr->operands[i].index];
+            bool has_data =
+                (instr->op == OP_LD && instr->space != SPACE_PARAM) || instr_reads_any(instr, is_loaded);
             for (const Operand *reg = instr->operands; has_data && reg != instr_sources(instr); reg++)
                 if (reg->kind == OPERAND_REGISTER && !is_loaded[reg->index])
                     changed = is_loaded[reg->index] = true;
@@ -127,7 +125,7 @@ static unsigned cell_bits(const Used *used)
 
 static Ref cell_of(const Builder *b, const Used *used, const Spread *spread, Ref lane)
 {
-    return ll_offset(b, spread->array, ll_mul(b, lane, ll_like(lane, cell_bits(used) / 8)));
+    return ll_element(b, spread->array, lane, cell_bits(used) / 8);
 }
 
 static Spread spread_out(Emitter *e, const Used *used)
@@ -190,26 +188,20 @@ void emit_single_lanes(RegionEmitter *r, const Stretch *stretch)
     if (r->was_busy)
         ll_set(b, r->was_busy, ll_const(b->i1, true));
 
-    Label before = ll_here(b), each = ll_label(b, "each_lane"), done = ll_label(b, "");
-    ll_jump(b, each);
-    ll_move_to(b, each);
-    Ref lanes = ll_phi(b, e->active, before), rest = ll_and(b, lanes, ll_sub(b, lanes, ll_like(lanes, 1)));
-    Ref lane = ll_resize(b, ll_intrinsic(b, "llvm.cttz", lanes, ll_const(b->i1, 1)), 64, false);
+    BitLoop lanes = ll_begin_bit_loop(b, e->active);
     for (uint32_t i = 0; i < count; i++)
         if (used[i].comes_in)
-            begin_lane(e, &used[i], &spreads[i], lane);
-    e->active = ll_xor(b, lanes, rest);
+            begin_lane(e, &used[i], &spreads[i], lanes.index);
+    e->active = ll_resize(b, ll_xor(b, lanes.left, lanes.rest), WARP_SIZE, false);
     e->kept = NULL;
     e->specialise = specialise_for_lane;
     emit_scalar_blocks(r, stretch);
     e->specialise = specialise;
     for (uint32_t i = 0; i < count; i++)
         if (used[i].goes_out && spreads[i].array)
-            end_lane(e, &used[i], &spreads[i], lane);
-    ll_phi_add(lanes, rest, ll_here(b));
-    ll_branch(b, ll_is_zero(b, rest), done, each);
+            end_lane(e, &used[i], &spreads[i], lanes.index);
+    ll_end_bit_loop(b, &lanes);
 
-    ll_move_to(b, done);
     for (uint32_t i = 0; i < count; i++)
         gather_back(e, &used[i], &spreads[i]);
 }

@@ -92,28 +92,31 @@ static bool must_precede(const Instr *load, const Instr *instr)
 /* nvcc loads early, to hide a GPU's latency. A CPU does that by itself, and has no registers to spare. */
 static Run with_late_loads(const Run *run, Arena *arena)
 {
-    VEC(Instr) instrs = {0};
-    VEC(uint32_t) sites = {0};
-    VEC(const Instr *) waiting = {0};
-    for (const Instr *instr = run->first; instr <= run->end; instr++) {
+    VEC(const Instr *) order = {0}, waiting = {0};
+    for (const Instr *instr = run->first; instr != run->end; instr++) {
         uint32_t still_waiting = 0;
         VEC_FOR_EACH (load, waiting) {
-            if (instr != run->end && !must_precede(*load, instr)) {
+            if (must_precede(*load, instr))
+                VEC_PUSH(arena, order, *load);
+            else
                 waiting.at[still_waiting++] = *load;
-                continue;
-            }
-            VEC_PUSH(arena, instrs, **load);
-            VEC_PUSH(arena, sites, site_in(run, *load));
         }
         waiting.count = still_waiting;
-        if (instr != run->end && instr->op == OP_LD) {
+        if (instr->op == OP_LD)
             VEC_PUSH(arena, waiting, instr);
-        } else if (instr != run->end) {
-            VEC_PUSH(arena, instrs, *instr);
-            VEC_PUSH(arena, sites, site_in(run, instr));
-        }
+        else
+            VEC_PUSH(arena, order, instr);
     }
-    return (Run){instrs.at, instrs.at + instrs.count, .sites = sites.at};
+    VEC_FOR_EACH (load, waiting)
+        VEC_PUSH(arena, order, *load);
+
+    Instr *instrs = NEW_ARRAY(arena, Instr, order.count);
+    uint32_t *sites = NEW_ARRAY(arena, uint32_t, order.count);
+    for (uint32_t i = 0; i < order.count; i++) {
+        instrs[i] = *order.at[i];
+        sites[i] = site_in(run, order.at[i]);
+    }
+    return (Run){instrs, instrs + order.count, .sites = sites};
 }
 
 static void emit_each(Emitter *e, const Run *run)
@@ -215,11 +218,15 @@ static void emit_run(FastEmitter *f, const Run *run)
 {
     const Builder *b = f->b;
     Emitter *e = &f->emitter;
+    bool is_small = f->plan->site_count <= MOST_SITES;
+    if (!is_small && run->doubles < 2) {
+        emit_each(e, run);
+        return;
+    }
     Run reordered = with_late_loads(run, f->arena);
     Usage usage = survey_run(&f->surveyor, reordered.first, reordered.end);
-    bool is_small = f->plan->site_count <= MOST_SITES;
     unsigned lanes = is_part(e->rows) || !is_small ? e->rows.lanes : lanes_for_run(&usage, b);
-    if (lanes == e->rows.lanes && run->doubles < 2 && (run->tested_loads < 2 || !is_small)) {
+    if (lanes == e->rows.lanes && run->doubles < 2 && run->tested_loads < 2) {
         emit_each(e, run);
         return;
     }
@@ -229,9 +236,8 @@ static void emit_run(FastEmitter *f, const Run *run)
     Label rarely = ll_label(b, "rarely"), done = ll_label(b, "");
     test_ranges(f, run, rarely);
     restore(e, memos);
-    e->trusts_doubles = f->trusts_ranges = true;
+    e->version = RUN_USUAL;
     Ref nans = emit_usual_version(f, &reordered, &usage, lanes);
-    e->trusts_doubles = f->trusts_ranges = false;
     if (run->doubles)
         ll_expect(b, ll_is_zero(b, nans), rarely);
     Label usual = ll_here(b);
@@ -240,10 +246,10 @@ static void emit_run(FastEmitter *f, const Run *run)
     ll_move_to(b, rarely);
     if (run->doubles || run->tested_loads) {
         restore(e, memos);
-        e->calls_for_doubles = f->is_repeating = true;
+        e->version = RUN_RARE;
         emit_each(e, run);
-        e->calls_for_doubles = f->is_repeating = false;
     }
+    e->version = RUN_SINGLE;
     Label rare = ll_here(b);
     ll_jump(b, done);
     ll_move_to(b, done);

@@ -91,7 +91,6 @@ static void emit_in_parts(RegionEmitter *r, const Stretch *stretch, unsigned lan
     for (unsigned part = 0; part < parts.count; part++) {
         Label done = ll_label(b, "next_part");
         ll_proceed_if(b, ll_is_nonzero(b, lanes_of_part(&parts, part)), done);
-        begin_block(r, stretch->entry);
         begin_part(&parts, part);
         emit_part(r, stretch, done);
         ll_move_to(b, done);

@@ -26,10 +26,8 @@ static const bool *find_multiples_of_grid(const Function *function, Arena *arena
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_INSTR (instr, function) {
-            bool gives_grid = instr->op == OP_SREG && instr->special == SPECIAL_NCTAID_X;
-            for (unsigned i = instr->destination_count; i < instr->operand_count; i++)
-                gives_grid |= op_is(instr->op, OP_IS_PURE) && instr->operands[i].kind == OPERAND_REGISTER &&
-                              has_grid[instr->operands[i].index];
+            bool gives_grid = (instr->op == OP_SREG && instr->special == SPECIAL_NCTAID_X) ||
+                              (op_is(instr->op, OP_IS_PURE) && instr_reads_any(instr, has_grid));
             if (gives_grid && instr->operands->kind == OPERAND_REGISTER && !has_grid[instr->operands->index])
                 changed = has_grid[instr->operands->index] = true;
         }

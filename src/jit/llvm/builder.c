@@ -251,6 +251,11 @@ Ref ll_offset(const Builder *b, Ref pointer, Ref bytes)
     return LLVMBuildGEP2(b->at, b->i8, pointer, &bytes, 1, "");
 }
 
+Ref ll_element(const Builder *b, Ref array, Ref index, unsigned bytes)
+{
+    return ll_offset(b, array, ll_mul(b, index, ll_like(index, bytes)));
+}
+
 Ref ll_field(const Builder *b, Ref pointer, int64_t offset)
 {
     return offset ? ll_offset(b, pointer, ll_i64(b, (uint64_t)offset)) : pointer;
@@ -420,4 +425,20 @@ Ref ll_call_predicate(const Builder *b, Ref function, Ref *args, unsigned count)
 {
     return ll_resize(b, LLVMBuildCall2(b->at, signature(b->i8, args, count), function, args, count, ""), 1,
                      false);
+}
+
+BitLoop ll_begin_bit_loop(const Builder *b, Ref mask)
+{
+    Ref bits = ll_resize(b, mask, 64, false);
+    Label before = ll_here(b), start = ll_label(b, "each_bit");
+    ll_jump(b, start);
+    ll_move_to(b, start);
+    Ref left = ll_phi(b, bits, before), rest = ll_and(b, left, ll_sub(b, left, ll_like(left, 1)));
+    return (BitLoop){start, left, rest, ll_intrinsic(b, "llvm.cttz", left, ll_const(b->i1, 1))};
+}
+
+void ll_end_bit_loop(const Builder *b, const BitLoop *loop)
+{
+    ll_phi_add(loop->left, loop->rest, ll_here(b));
+    ll_proceed_if(b, ll_is_zero(b, loop->rest), loop->start);
 }

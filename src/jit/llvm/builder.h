@@ -111,6 +111,7 @@ Ref ll_get(const Builder *b, Ref variable);
 void ll_set(const Builder *b, Ref variable, Ref value);
 
 Ref ll_offset(const Builder *b, Ref pointer, Ref bytes);
+Ref ll_element(const Builder *b, Ref array, Ref index, unsigned bytes); /* `index` is of type i64 */
 Ref ll_field(const Builder *b, Ref pointer, int64_t offset);
 Ref ll_load(const Builder *b, LLVMTypeRef type, Ref pointer, unsigned alignment);
 void ll_store(const Builder *b, Ref value, Ref pointer, unsigned alignment);
@@ -157,3 +158,14 @@ Ref ll_call_predicate(const Builder *b, Ref function, Ref *args, unsigned count)
 Label ll_here(const Builder *b);
 Ref ll_phi(const Builder *b, Ref value, Label from);
 Ref ll_phi_add(Ref phi, Ref value, Label from); /* returns `phi` */
+
+/* A loop over the set bits of a mask, which has some, from the lowest. Its body goes between the two calls.
+ */
+typedef struct BitLoop {
+    Label start;
+    Ref left, rest; /* the bits with this trip's, and without */
+    Ref index;      /* this trip's, of type i64 */
+} BitLoop;
+
+BitLoop ll_begin_bit_loop(const Builder *b, Ref mask);
+void ll_end_bit_loop(const Builder *b, const BitLoop *loop);
